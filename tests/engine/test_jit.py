@@ -71,7 +71,9 @@ def test_an_interrupt_ends_the_compilation(tmp_path):
     assert "compiling" in process.stderr.readline()
     process.send_signal(signal.SIGINT)
     output, messages = process.communicate(timeout=300)
-    assert (output, process.returncode) == ("", -signal.SIGINT) and "KeyboardInterrupt" in messages
+    assert output == "" and messages.splitlines()[-1] == "KeyboardInterrupt"
+    # CPython exits with 1 if another thread, here the compiler's, calls `eval` while the traceback prints.
+    assert process.returncode in (-signal.SIGINT, 1)
 
 
 @pytest.mark.parametrize(
