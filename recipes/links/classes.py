@@ -9,6 +9,7 @@ from recipes.links.genes import TAXA
 from recipes.links.gold import WITH_CLASSES
 from tagase import Document
 from tagase.layers.links.index import PREFERRED, SYMBOL
+from tagase.layers.links.traits import place_in_family, species_in
 from tagase.training.links.vocabulary import LabelVocabulary
 
 _PROTEINS = "D06", "D08", "D10.532", "D12.644", "D12.776", "D23"  # trees of MeSH
@@ -34,7 +35,7 @@ def _key(name: str) -> str:
 
 def _human(genes: LabelVocabulary) -> list[tuple[str, int, int]]:
     rows = zip(genes.names, genes.owners, genes.sources, strict=True)
-    return [row for row in rows if genes.traits[row[1]] >> 4 & 31 == _HUMAN]
+    return [row for row in rows if species_in(genes.traits[row[1]]) == _HUMAN]
 
 
 def _in_mesh(genes: LabelVocabulary) -> set[str]:
@@ -105,9 +106,9 @@ def gene_classes(genes: LabelVocabulary, gold: Sequence[Document], silver: Seque
         least = max(_LEAST_ARTICLES, n_marked[key] / 3, _MOST * n_linked[key])
         # The fly's genes are named, not described: Notch.
         is_official = source == PREFERRED and (
-            trait >> 4 & 31 == _HUMAN or (trait >> 4 & 31 == _FLY and name.istitle())
+            species_in(trait) == _HUMAN or (species_in(trait) == _FLY and name.istitle())
         )
-        if is_official or source == SYMBOL or n_given[key, owner - (trait & 15)] >= least:
+        if is_official or source == SYMBOL or n_given[key, owner - int(place_in_family(trait))] >= least:
             kept.add(key)
     names = (
         _in_mesh(genes)

@@ -113,25 +113,21 @@ def test_it_learns_labels_of_the_users_own():
     ]
 
 
-def test_the_model_follows_the_documents_that_name_no_other_conventions():
-    def f1(metadata):
-        others = [
-            one.replace(entities=[e for e in one.entities if e.text != "fever"], metadata=metadata)
-            for one in tiny_corpus(90, seed=1)
-        ]
-        return tagase.evaluate(train(tiny_corpus(30) + others), tiny_corpus(10, seed=2))["entities"].f1
+def f1_beside_documents_that_miss_a_name(metadata):
+    others = [
+        one.replace(entities=[e for e in one.entities if e.text != "fever"], metadata=metadata)
+        for one in tiny_corpus(90, seed=1)
+    ]
+    return tagase.evaluate(train(tiny_corpus(30) + others), tiny_corpus(10, seed=2))["entities"].f1
 
+
+def test_the_model_follows_the_documents_that_name_no_other_conventions():
+    f1 = f1_beside_documents_that_miss_a_name
     assert f1({}) < f1({"conventions": "no symptoms"}) == 1
 
 
 def test_the_corpus_overrules_model_labelled_documents():
-    def f1(metadata):
-        silver = [
-            one.replace(entities=[e for e in one.entities if e.text != "fever"], metadata=metadata)
-            for one in tiny_corpus(90, seed=1)
-        ]
-        return tagase.evaluate(train(tiny_corpus(30) + silver), tiny_corpus(10, seed=2))["entities"].f1
-
+    f1 = f1_beside_documents_that_miss_a_name
     assert f1({}) < f1({"model_labelled": True}) == 1
 
 

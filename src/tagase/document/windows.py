@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from tagase.catalogue import GROUND, LAYERS
 from tagase.document.document import Document
 from tagase.document.joining import Joined
@@ -41,9 +39,7 @@ def rejoined(document: Document, windows: Sequence[Document]) -> Document:
     }
     for name in windows[0].layers:
         if LAYERS[name].shape == "pairs":
-            shifted = zip(windows, joined.origins, strict=False)
-            offsets = np.concatenate([window.layer(name).offsets + origin for window, origin in shifted])
-            layers[name] = Pairs(document.text, offsets).freeze()
+            layers[name] = Pairs(document.text, joined.gather_pairs(name)).freeze()
         elif LAYERS[name].shape == "spans" and name not in GROUND:
             layers[name] = joined.gather(name).freeze()
     return document.with_layers(layers)

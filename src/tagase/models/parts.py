@@ -26,19 +26,14 @@ def store_linear(model: Model, name: str, linear: Linear, *, prune: float = 0.0,
 
 
 def load_weights(model: Model, name: str, width: int, *, padded_to: int = 0) -> Weights:
-    features = load_sorted_keys(model, name)
-    stored = model.array(f"{name}.weights", np.int16, len(load_keys(model, name)), width)
-    quanta = np.zeros((len(stored) + 1 + SPARE_ROWS, max(width, padded_to)), np.int16)
-    quanta[1:-SPARE_ROWS, :width] = stored
-    model.arrays[f"{name}.weights"] = quanta[1:-SPARE_ROWS, :width]  # the same values, so keep one copy
-    return Weights(features, quanta, np.float32(load_number(model, f"{name}.step", 0, 1)))
-
-
-def load_sorted_keys(model: Model, name: str) -> SortedKeys:
     keys = load_keys(model, name)
     if (keys[1:] <= keys[:-1]).any():
         raise ValueError(f"the keys of {name} are out of order")
-    return SortedKeys.of(keys)
+    stored = model.array(f"{name}.weights", np.int16, len(keys), width)
+    quanta = np.zeros((len(stored) + 1 + SPARE_ROWS, max(width, padded_to)), np.int16)
+    quanta[1:-SPARE_ROWS, :width] = stored
+    model.arrays[f"{name}.weights"] = quanta[1:-SPARE_ROWS, :width]  # the same values, so keep one copy
+    return Weights(SortedKeys.of(keys), quanta, np.float32(load_number(model, f"{name}.step", 0, 1)))
 
 
 def load_keys(model: Model, name: str) -> Keys:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from tagase.layers.links.concepts import Concepts, load_concepts
+from tagase.layers.links.traits import place_in_family, species_in
 from tagase.models import load_model
 
-_SPECIES_BITS, _PLACE_BITS = 31 << 4, 15  # of a trait; the species 0 is human
+_HUMAN = 0  # as `species` numbers it
 
 
 def _numbered(concepts: Concepts, identifiers: Iterable[str]) -> Iterator[tuple[str, int]]:
@@ -31,8 +32,8 @@ def human_orthologues(identifiers: Iterable[str]) -> dict[str, tuple[str, str]]:
     model, found = load_model("links"), {}
     concepts, traits = load_concepts(model), model.array("index.traits", np.uint16, None)
     for one, concept in _numbered(concepts, (one for one in identifiers if one.startswith("NCBIGene:"))):
-        head = max(concept - (int(traits[concept]) & _PLACE_BITS), 0)
+        head = max(concept - int(place_in_family(traits[concept])), 0)
         identifier, symbol = concepts[head]
-        if head != concept and not traits[head] & _SPECIES_BITS and identifier and symbol:
+        if head != concept and species_in(traits[head]) == _HUMAN and identifier and symbol:
             found[one] = identifier, symbol
     return found

@@ -14,6 +14,7 @@ from tagase.kernels.arrays import Keys
 from tagase.kernels.hashing import HALF, extend
 from tagase.kernels.jit import inline
 from tagase.layers.links.records import Record, record, signed
+from tagase.layers.links.traits import kind_in, place_in_family, prior_in, species_in
 from tagase.layers.links.words import mixed
 
 # Where an entry comes from: a vocabulary's name, a mention remembered from a corpus, or part of a name.
@@ -49,14 +50,13 @@ class NameIndex(NamedTuple):
     name's spelling or, from `GOLD` on, says how far to trust the entry. With three entries to a bucket, a key
     passes the sieve and meets another's check about seven times in a million.
     A vocabulary's entry for no concept is the name of a class, such as `histone`, and ends the search.
-    A trait is: prior 4, kind 3, species 5, place in the family 4.
     """
 
     directory: Keys  # uint32[a power of two + 1]
     sieve: NDArray[np.uint16]  # for each bucket, the `sieve_bits` of its entries
     checks: NDArray[np.uint16]  # of each entry, the lowest bits of its address
     entries: Keys
-    traits: NDArray[np.uint16]  # [n_concepts + 1]
+    traits: NDArray[np.uint16]  # [n_concepts + 1]: see `traits`
 
 
 def salt_of(label: str) -> np.uint64:
@@ -102,21 +102,9 @@ def spelling_detail(spelling: np.uint64) -> int:
     return signed(mixed(spelling) & np.uint64(31))
 
 
-@inline
-def prior_of(trait: np.uint16) -> int:
-    return signed(trait) >> 12
-
-
-@inline
-def kind_of(trait: np.uint16) -> int:
-    return signed(trait) >> 9 & 7
-
-
-@inline
-def species_of(trait: np.uint16) -> int:
-    return signed(trait) >> 4 & 31
+prior_of, kind_of, species_of, _place_of = map(inline, (prior_in, kind_in, species_in, place_in_family))
 
 
 @inline
 def family_of(traits: NDArray[np.uint16], concept: int) -> int:
-    return max(concept - (signed(traits[concept]) & 15), 0)
+    return max(concept - signed(_place_of(traits[concept])), 0)

@@ -14,6 +14,7 @@ from tagase.layers.links.mentions import Mentions
 from tagase.layers.links.own_vocabulary import PathName, load_vocabulary
 from tagase.layers.links.ranking import IN_CONTEXT
 from tagase.layers.links.tracing import traced_options
+from tagase.layers.links.traits import prior_in
 from tagase.models import Model, load_model
 from tagase.variants.normal_forms import identifier_of, normal_form
 
@@ -51,7 +52,7 @@ def _options(library: Library, name: str, labels: Iterable[str]) -> Iterator[_Op
     for row in trace[(trace["ranker"] == IN_CONTEXT) & (trace["option"]["concept"] > 0)]:
         concept, score = int(row.option.concept), float(row.option.probability)
         identifier, official = library.concepts[concept]
-        weight = score * 2 ** ((int(library.knowledge.name_index.traits[concept]) >> 12) / 2)
+        weight = score * 2 ** (int(prior_in(library.knowledge.name_index.traits[concept])) / 2)
         if labels[row.mention] in _WITH_SYMBOLS:
             weight *= (
                 _AS_SYMBOL

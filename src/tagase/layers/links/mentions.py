@@ -48,7 +48,4 @@ class Mentions(NamedTuple):
         batch, places = Batch(documents), {label: place for place, label in enumerate(labels)}
         entities = batch.gather("entities", ["label", "score"])
         shelves = np.array([places.get(label, -1) for label in entities.labels.values], np.int32)
-        offsets = [
-            one.abbreviations.offsets + origin for one, origin in zip(documents, batch.origins, strict=False)
-        ]
-        return cls.of(batch, entities, shelves, np.concatenate(offsets, dtype=np.int32))
+        return cls.of(batch, entities, shelves, batch.gather_pairs("abbreviations"))

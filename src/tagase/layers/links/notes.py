@@ -3,10 +3,10 @@
 import numpy as np
 
 from tagase.kernels.arrays import Keys, Longs
-from tagase.kernels.hashing import BASE, ONE, extend
+from tagase.kernels.hashing import BASE, ONE
 from tagase.kernels.jit import inline, kernel
 from tagase.layers.links.records import signed
-from tagase.layers.links.words import mixed
+from tagase.layers.links.words import hashed, mixed
 
 # Kinds of key.
 SHORT_FORM, LONG_FORM, BINOMIAL, GENUS, MENTION, SPELT_OUT, FAMILY = BASE * np.arange(1, 8, dtype=np.uint64)
@@ -18,10 +18,7 @@ _MOST_STEPS = 64  # so that a full map forgets, and never hangs
 
 @inline
 def text_key(kind: np.uint64, chars: Keys, start: int, end: int) -> np.uint64:
-    state = mixed(kind)
-    for i in range(start, end):
-        state = extend(state, chars[i])
-    return state
+    return hashed(mixed(kind), chars, start, end)
 
 
 @kernel

@@ -11,6 +11,7 @@ from tagase.kernels.arrays import Longs
 from tagase.layers.links.building import Entries, keyed_names, name_entries
 from tagase.layers.links.index import INDUCED, PREFERRED, RARE, SHORT_NAME, salt_of
 from tagase.layers.links.records import Records
+from tagase.layers.links.traits import kind_in
 from tagase.layers.links.words import LOWER_CASE, TITLE_CASE
 from tagase.training.links.equivalents import BROADER, NARROWER, SAME, UNRELATED, Table, fits
 from tagase.training.links.memory import Remembered
@@ -68,7 +69,7 @@ class Belief:
         """Equivalent words are learnt from a program's mistakes too, so none counts for a rare concept."""
         found, is_rare = (
             np.zeros(len(mentions.keyed), np.int64),
-            self._traits[mentions.families] >> 9 & 7 == RARE,
+            kind_in(self._traits[mentions.families]) == RARE,
         )
         for rows, table in ((is_rare, {}), (~is_rare, self._table)):
             found[rows] = fits(
@@ -97,14 +98,14 @@ class Belief:
                 (keyed["n_words"] == 1) & (_n_agreeing(self._silver) >= _LEAST_ARTICLES) & is_plausible
             )
             is_short = keyed["n_letters"] <= _SHORT_FORM
-            is_other_name = (self._traits[families] >> 9 & 7 != RARE) & (is_synonym | is_short)
+            is_other_name = (kind_in(self._traits[families]) != RARE) & (is_synonym | is_short)
             believed: Mask = (fit >= BROADER) | ((fit == UNRELATED) & is_other_name)
             return believed
         is_misfit = (fit < BROADER) & _is_plain(keyed) & ~is_plausible & (families > 0)
         if self._vocabulary.has_species:
             return ~is_misfit
         is_lone_word = (fit == UNRELATED) & (keyed["n_words"] == 1)
-        is_near = (fit == NARROWER) & (self._traits[families] >> 9 & 7 != RARE)
+        is_near = (fit == NARROWER) & (kind_in(self._traits[families]) != RARE)
         is_believed: Mask = ~is_misfit | is_lone_word | is_near | self._vocabulary.has_genera
         return is_believed
 
@@ -114,7 +115,7 @@ class Belief:
             is_kept: Mask = (fit >= BROADER) | (fit == UNRELATED) | (_n_agreeing(mentions) > 1)
             return is_kept
         is_stray = (fit < BROADER) & _is_plain(mentions.keyed) & (mentions.families > 0)
-        is_stray &= self._traits[mentions.families] >> 9 & 7 != INDUCED  # the text will tell
+        is_stray &= kind_in(self._traits[mentions.families]) != INDUCED  # the text will tell
         is_plausible = self._is_plausible(mentions.keyed["by_stems"], mentions.families, _BY_CURATOR)
         return ~is_stray | is_plausible | (_n_agreeing(mentions) >= _LEAST_ARTICLES)
 

@@ -13,6 +13,7 @@ from tagase.layers.links.building import Entries, keyed_names, name_entries
 from tagase.layers.links.candidates import N_EQUIVALENTS, equivalents_key
 from tagase.layers.links.index import RARE, SHELF, SILVER, salt_of
 from tagase.layers.links.records import Records
+from tagase.layers.links.traits import kind_in, place_in_family, prior_in, species_in, trait_of
 from tagase.training.links.belief import Belief
 from tagase.training.links.equivalents import (
     BROADER,
@@ -43,7 +44,7 @@ def vocabulary_entries(vocabulary: LabelVocabulary, keyed: Records, first: int) 
     by_stems = vocabulary.stemmed & (keyed["n_indices"] <= _MOST_INDICES)
     by_letters = np.ones(len(keyed), bool)
     if not vocabulary.is_descriptive:
-        by_stems &= (np.array(vocabulary.traits)[vocabulary.owners] >> 12 > 0) | (
+        by_stems &= (prior_in(np.array(vocabulary.traits)[vocabulary.owners]) > 0) | (
             len(vocabulary.traits) < _MANY_CONCEPTS
         )
     if vocabulary.has_species:
@@ -108,9 +109,11 @@ class Groundwork:
         ]
         if vocabulary.is_descriptive:
             # A program's mistakes make rare concepts seem common.
-            rare = own[self.traits[own] >> 9 & 7 == RARE]
+            rare = own[kind_in(self.traits[own]) == RARE]
             priors = np.array(list(map(prior, belief.n_naming(rare).tolist())), np.uint16)
-            self.traits[rare] = np.minimum(self.traits[rare], self.traits[rare] & 0xFFF | priors << 12)
+            old = self.traits[rare]
+            lowered = np.minimum(prior_in(old), priors)
+            self.traits[rare] = trait_of(lowered, RARE, species_in(old), place_in_family(old))
             is_sound = np.concatenate([np.ones(len(keyed), bool), fit >= BROADER])
             entries.append(
                 belief.in_parts(part_entries(all_keyed[is_sound], all_owners[is_sound], self.traits, salt))

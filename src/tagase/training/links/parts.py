@@ -13,6 +13,7 @@ from tagase.kernels.jit import kernel
 from tagase.layers.links.building import N_STEMS, Entries, contents_of
 from tagase.layers.links.index import LAST_RESORT, PART, address
 from tagase.layers.links.records import Records
+from tagase.layers.links.traits import kind_in, prior_in
 
 _COUNT_STEPS = 2, 3, 6  # names of the concept that have the part
 _SHARE_STEPS = 0.45, 0.7, 0.95
@@ -31,7 +32,7 @@ def part_entries(
     """A part is one word, two, or all but one. An entry's detail is its share, whether some name has only
     one word more, and its count. Names weigh by their concept's prior.
     """
-    is_used = (keyed["n_indices"] <= 1) & (traits[families] >> 9 & 7 != LAST_RESORT) & (families > 0)
+    is_used = (keyed["n_indices"] <= 1) & (kind_in(traits[families]) != LAST_RESORT) & (families > 0)
     rows = np.flatnonzero(is_used)
     rows = rows[np.unique(keyed["by_stems"][rows] + families[rows].astype(np.uint64), return_index=True)[1]]
     pieces = []
@@ -45,7 +46,7 @@ def part_entries(
     addresses, parts = np.unique(keys, return_inverse=True)
     senses, numbers, counts = np.unique(parts << 32 | owners, return_inverse=True, return_counts=True)
     parts, owners = senses >> 32, senses & 0xFFFFFFFF
-    priors, is_nearly_whole = traits[owners] >> 12, np.bincount(numbers, is_nearly_whole) > 0
+    priors, is_nearly_whole = prior_in(traits[owners]), np.bincount(numbers, is_nearly_whole) > 0
     weights = counts * (1.0 + priors)
     shares = weights / np.bincount(parts, weights)[parts]
     details = (

@@ -22,6 +22,7 @@ from tagase.layers.links.records import Records
 from tagase.layers.links.species import CueTable
 from tagase.layers.links.storing import cues_table, store_linker, weights_table
 from tagase.layers.links.tracing import traced_options
+from tagase.layers.links.traits import kind_in, place_in_family
 from tagase.maxent.fitting import Fitting
 from tagase.maxent.index import Index
 from tagase.maxent.linear import Linear
@@ -106,14 +107,15 @@ def _rankings(lesson: _Lesson, knowledge: Knowledge, ranker: int) -> Rankings:
     ]
     right = [concepts or set() for concepts in lesson.right]
     if ranker == BY_NAME:
-        right = [{one - (int(lesson.name_index.traits[one]) & 15) for one in concepts} for concepts in right]
+        traits = lesson.name_index.traits
+        right = [{one - int(place_in_family(traits[one])) for one in concepts} for concepts in right]
     options, is_first = trace["option"], trace["place"] == 0
     pairs = zip(trace["mention"].tolist(), options["concept"].tolist(), strict=True)
     is_right = np.array([concept in right[mention] for mention, concept in pairs], bool)
     is_right |= lesson.trusts_names & options["is_firm"] & (options["concept"] > 0)
     numbers = is_first.cumsum() - 1
     # Corpora know only MeSH. Where it has nothing to offer, a last resort with the very name beats none.
-    is_last_resort = lesson.name_index.traits[options["concept"]] >> 9 & 7 == LAST_RESORT
+    is_last_resort = kind_in(lesson.name_index.traits[options["concept"]]) == LAST_RESORT
     is_right |= is_last_resort & options["is_firm"] & (np.bincount(numbers, is_right) == 0)[numbers]
     is_lost = np.bincount(numbers, is_right) == 0
     is_right |= (options["concept"] == 0) & is_lost[numbers]
@@ -134,8 +136,8 @@ def _species_rankings(groundwork: Groundwork, silver: Sequence[Document], knowle
     right = np.array([min(one or {0}) for one in _right_concepts(groundwork, silver)], np.int64)[
         trace["mention"]
     ]
-    options, numbers, places = trace["option"], (trace["place"] == 0).cumsum() - 1, groundwork.traits & 15
-    concepts = options["concept"]
+    options, numbers = trace["option"], (trace["place"] == 0).cumsum() - 1
+    concepts, places = options["concept"], place_in_family(groundwork.traits)
     is_kept = (right > 0) & (concepts - places[concepts] == right - places[right])
     is_kept &= (np.bincount(numbers, is_kept & (concepts == right)) > 0)[numbers]
     is_first = np.diff(numbers[is_kept], prepend=-1) > 0

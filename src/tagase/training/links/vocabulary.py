@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagase.layers.links.index import PREFERRED
+from tagase.layers.links.traits import place_in_family, trait_of
 
 
 def prior(n_documents: float) -> int:
@@ -40,7 +41,7 @@ class LabelVocabulary:
         """`prior` is 0 to 15, `kind` any class from 0 to 7, and `place` the gene's place in its family."""
         self.identifiers.append(identifier)
         self.official.append(official)
-        self.traits.append(prior << 12 | kind << 9 | species << 4 | place)
+        self.traits.append(trait_of(prior, kind, species, place))
         return len(self.identifiers) - 1
 
     def add_name(self, owner: int, name: str, source: int = PREFERRED) -> None:
@@ -50,4 +51,5 @@ class LabelVocabulary:
 
     def families(self) -> NDArray[np.int64]:
         """The place of the first of each concept's family."""
-        return np.arange(len(self.traits)) - (np.array(self.traits, np.int64) & 15)
+        places: NDArray[np.int64] = place_in_family(np.array(self.traits, np.int64))
+        return np.arange(len(places)) - places
