@@ -11,7 +11,7 @@ import pytest
 
 from tagase.kernels import cache
 from tagase.kernels.jit import driver
-from tagase.kernels.structs import Struct
+from tagase.kernels.structs import GrowingStruct
 
 PROGRAM = "from tagase.text.characters import encode; print(encode('a1')[1].tolist())"
 
@@ -100,14 +100,14 @@ def test_the_cache_is_keyed_on_what_a_kernel_imports(monkeypatch, tmp_path, line
 
 @driver
 def swapped(struct):
-    old, struct.values = struct.values, np.zeros(struct.size)
+    old, struct.values = struct.values, np.zeros(struct.size, np.float64)
     return old
 
 
 def test_a_struct_keeps_its_arrays_alive_and_frees_them():
     values = np.arange(3.0)
     references = sys.getrefcount(values)
-    struct = Struct(size=2, values=values)
+    struct = GrowingStruct(size=2, values=values)
     assert swapped(struct).tolist() == [0, 1, 2]
     assert swapped(struct).tolist() == [0, 0]
     del struct

@@ -5,6 +5,7 @@ document must keep no batch alive. So it gets a copy of its rows as bytes, and u
 A document that is alone in its batch needs no copy.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import accumulate, pairwise, repeat
@@ -113,9 +114,8 @@ def packed(
         if not is_alone:
             bounds = layer.starts.searchsorted(origins)
             shifts = origins[:-1].repeat(np.diff(bounds))
-            extents = list(map(slice, bounds.tolist(), bounds[1:].tolist()))
-            own = [_cut((offsets.T - shifts).T, extents) for offsets in own]
-            values = [_cut(column, extents) for column in values]
+            own = [_cut((offsets.T - shifts).T, bounds) for offsets in own]
+            values = [_cut(column, bounds) for column in values]
             columns = {key: _pattern_of(column) for key, column in columns.items()}
         stand_ins[name] = Packed(type(layer), 1 + len(parts), columns)
         parts += own + values
@@ -134,7 +134,8 @@ def _pattern_of(column: Column) -> Column:
     return column[_NO_ROWS].copy()
 
 
-def _cut(column: Any, extents: list[slice]) -> list[Any]:
-    if type(column) is list:
-        return [column[rows] for rows in extents]
-    return [column[rows].tobytes() for rows in extents]
+def _cut(column: Any, bounds: Any) -> list[Any]:
+    """The rows between each two `bounds`: of a list as lists, and of an array as bytes."""
+    if type(column) is not list:
+        column, bounds = column.tobytes(), bounds * (column.itemsize * math.prod(column.shape[1:]))
+    return [column[start:stop] for start, stop in pairwise(bounds.tolist())]

@@ -22,7 +22,6 @@ _INTS, _FLOATS = ir.VectorType(_INT, LANES), ir.VectorType(_FLOAT, LANES)
 _FAST = ("nnan", "nsz", "contract", "reassoc")
 
 _lanes = vector_type("lanes", _FLOATS)
-_quanta = vector_type("quanta", ir.VectorType(ir.IntType(16), LANES))
 _row, _shorts = types.float32[::1], types.int16[::1]
 
 
@@ -38,25 +37,9 @@ def load(builder: Any, row: Any, start: Any) -> Any:
     return builder.load(block_at(builder, row, start, LANES), align=4)
 
 
-@operation(_quanta, _shorts, types.intp)
-def load_quanta(builder: Any, row: Any, start: Any) -> Any:
-    """A block of int16 as it is. Such blocks can be added, and wrap around."""
-    return builder.load(block_at(builder, row, start, LANES), align=2)
-
-
-@operation(_quanta, _quanta, _quanta, standing_for=operator.add)
-def _add_quanta(builder: Any, first: Any, second: Any) -> Any:
-    return builder.add(first, second)
-
-
-@operation(_lanes, _quanta)
-def as_floats(builder: Any, quanta: Any) -> Any:
-    return builder.sitofp(quanta, _FLOATS)
-
-
 @operation(_lanes, _shorts, types.intp, standing_for=load)
 def _load_shorts(builder: Any, row: Any, start: Any) -> Any:
-    return as_floats(builder, load_quanta(builder, row, start))
+    return builder.sitofp(builder.load(block_at(builder, row, start, LANES), align=2), _FLOATS)
 
 
 def _inside(builder: Any, row: Any, start: Any) -> tuple[Any, Any]:

@@ -49,12 +49,6 @@ def equal(builder: Any, row: Any, start: Any, value: Any) -> Any:
     return builder.bitcast(builder.icmp_unsigned("==", values, repeated(builder, value, SPAN)), _MASK)
 
 
-@operation(types.uint64, types.float32[::1], types.intp)
-def positive(builder: Any, row: Any, start: Any) -> Any:
-    values = _values_from(builder, row, start)
-    return builder.bitcast(builder.fcmp_ordered(">", values, values.type(None)), _MASK)
-
-
 @operation(types.uint64, types.int32[::1], types.intp)
 def negative(builder: Any, row: Any, start: Any) -> Any:
     values = _values_from(builder, row, start)

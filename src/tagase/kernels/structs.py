@@ -12,7 +12,7 @@ from tagase.kernels.jit import driver
 
 
 class Struct:
-    """Drivers read and assign the fields, which a subclass lists as annotations.
+    """Drivers read the fields, which a subclass lists as annotations, and may assign those that are numbers.
 
     Python sees the values that it gave, not what a driver assigned since. Kernels take a struct's arrays,
     never the struct. It only borrows the arrays that it was given, from its Python object, which spares
@@ -21,19 +21,30 @@ class Struct:
 
     def __init__(self, **fields: Any) -> None:
         vars(self).update(fields)
-        self._numba_type_ = _StructType([(name, typeof(value)) for name, value in fields.items()])
+        kind = _GrowingType if isinstance(self, GrowingStruct) else _StructType
+        self._numba_type_ = kind([(name, typeof(value)) for name, value in fields.items()])
         self._meminfo = _pack(self._numba_type_, tuple(fields.values()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError(f"a {type(self).__name__} points into this process's memory; pickle its model")
 
 
+class GrowingStruct(Struct):
+    """One whose arrays a driver may replace too."""
+
+
 @structref.register
 class _StructType(types.StructRef):
+    keeps_its_arrays = True
+
+
+@structref.register
+class _GrowingType(types.StructRef):
     pass
 
 
 structref.define_boxing(_StructType, structref.StructRefProxy)
+structref.define_boxing(_GrowingType, structref.StructRefProxy)
 
 
 def _borrowed(context: Any, builder: Any, kind: Any, value: Any) -> Any:

@@ -83,7 +83,7 @@ def _pick(words: WordArrays, judged: Judged, chosen: Ints, found: MentionArrays)
 @driver
 def pick(words: WordArrays, judged: Judged, chosen: Ints) -> MentionArrays:
     n = len(chosen)
-    found = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n)
+    found = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.float64)
     _pick(words, judged, chosen, found)
     return found
 

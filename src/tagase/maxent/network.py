@@ -11,36 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagase.kernels.arrays import Floats, Ints, Shorts
-from tagase.kernels.hashing import ONE
-from tagase.kernels.jit import driver, inline, kernel
-from tagase.kernels.lanes import (
-    LANES,
-    Lanes,
-    as_floats,
-    larger,
-    load,
-    load_last,
-    load_quanta,
-    lowest_bit,
-    padded,
-    spread,
-    store,
-    store_last,
-)
-from tagase.kernels.masks import SPAN, positive
+from tagase.kernels.arrays import Floats, Ints, Shorts, aligned
+from tagase.kernels.jit import driver, kernel
+from tagase.kernels.lanes import LANES, load, load_last, padded, spread, store, store_last
+from tagase.kernels.panels import PANEL, add_scaled, load_panel, store_panel, zero_panel
 from tagase.kernels.prefetch import prefetch_row
 
 N_SLOTS = 6
 _OWN_SLOT = 2  # of the word itself
-_PANEL = 3 * LANES  # rows of a matrix
 _BLOCK = 96  # words at a time through the hidden layer, so that it stays in cache
 _AHEAD = 10  # words
 _STREAMED = 32  # words ahead: the processor does not foresee masked loads, even in a row
 _QUANTUM = 1 / 256
 _MOST_QUANTA = np.float32(32767 // N_SLOTS)  # so that the sum over slots fits in 16 bits
-
-_Triple = tuple[Lanes, Lanes, Lanes]
 
 
 class Network(NamedTuple):
@@ -50,64 +33,45 @@ class Network(NamedTuple):
 
     def in_panels(self) -> "Network":
         """The form that `project` and `multiply` take."""
-        spare = -self.biases.shape[1] % LANES  # so that the last slot can be read in whole blocks
-        return Network(
-            in_panels(np.pad(self.projection, ((0, spare), (0, 0)))), self.biases, in_panels(self.output)
-        )
+        return Network(in_panels(self.projection), self.biases, in_panels(self.output))
 
 
 def in_panels(matrix: Floats) -> Floats:
-    """A matrix as `multiply` reads it: `[n_panels, n_columns, _PANEL]`, the last filled with zeros."""
-    filled = np.zeros((-(-len(matrix) // _PANEL) * _PANEL, matrix.shape[1]), np.float32)
+    """A matrix as `multiply` reads it: `[n_panels, n_columns, PANEL]`, the last filled with zeros."""
+    filled = np.zeros((-(-len(matrix) // PANEL) * PANEL, matrix.shape[1]), np.float32)
     filled[: len(matrix)] = matrix
-    return filled.reshape(-1, _PANEL, matrix.shape[1]).transpose(0, 2, 1).copy()
-
-
-@inline
-def _accumulate(totals: _Triple, weights: _Triple, value: np.float32) -> _Triple:
-    factor = spread(value)
-    return totals[0] + weights[0] * factor, totals[1] + weights[1] * factor, totals[2] + weights[2] * factor
-
-
-@inline
-def _load_panel(row: Floats) -> _Triple:
-    return load(row, 0), load(row, LANES), load(row, 2 * LANES)
-
-
-@inline
-def _store_panel(row: Floats, start: int, totals: _Triple) -> None:
-    store(row, start, totals[0])
-    store(row, start + LANES, totals[1])
-    store(row, start + 2 * LANES, totals[2])
+    panels = aligned((len(filled) // PANEL, matrix.shape[1], PANEL), np.float32)
+    panels[:] = filled.reshape(-1, PANEL, matrix.shape[1]).transpose(0, 2, 1)
+    return panels
 
 
 @kernel
 def _multiply(panels: Floats, vectors: Floats, products: Floats) -> None:
     """`products[i] = matrix · vectors[i]`, with `vectors: float32[n, n_columns]` and the matrix `in_panels`.
 
-    A panel meets four vectors at a time, which keeps twelve sums in registers.
+    A panel meets four vectors at a time, whose sums stay in registers.
     """
-    last, zero = len(vectors) - 1, spread(0.0)
+    last = len(vectors) - 1
     for panel in range(len(panels)):
         for i in range(0, len(vectors), 4):
             j, k, m = min(i + 1, last), min(i + 2, last), min(i + 3, last)
-            a = b = c = d = (zero, zero, zero)
+            a = b = c = d = zero_panel()
             for column in range(vectors.shape[1]):
-                weights = _load_panel(panels[panel, column])
-                a = _accumulate(a, weights, vectors[np.uint64(i), column])
-                b = _accumulate(b, weights, vectors[np.uint64(j), column])
-                c = _accumulate(c, weights, vectors[np.uint64(k), column])
-                d = _accumulate(d, weights, vectors[np.uint64(m), column])
-            _store_panel(products[i], panel * _PANEL, a)
-            _store_panel(products[j], panel * _PANEL, b)
-            _store_panel(products[k], panel * _PANEL, c)
-            _store_panel(products[m], panel * _PANEL, d)
+                weights = load_panel(panels[panel, column])
+                a = add_scaled(a, weights, vectors[np.uint64(i), column])
+                b = add_scaled(b, weights, vectors[np.uint64(j), column])
+                c = add_scaled(c, weights, vectors[np.uint64(k), column])
+                d = add_scaled(d, weights, vectors[np.uint64(m), column])
+            store_panel(products[i], panel * PANEL, a)
+            store_panel(products[j], panel * PANEL, b)
+            store_panel(products[k], panel * PANEL, c)
+            store_panel(products[m], panel * PANEL, d)
 
 
 @driver
 def multiply(panels: Floats, vectors: Floats) -> Floats:
     """`vectors @ matrix.T`, and then a column of zeros for each row that `in_panels` added."""
-    products = np.empty((len(vectors), len(panels) * _PANEL), np.float32)
+    products = np.empty((len(vectors), len(panels) * PANEL), np.float32)
     _multiply(panels, vectors, products)
     return products
 
@@ -121,7 +85,7 @@ def _quantise(products: Floats, projections: Shorts) -> None:
 
 
 def projection_width(network: Network) -> int:
-    return len(network.projection) * _PANEL
+    return len(network.projection) * PANEL
 
 
 @driver
@@ -135,36 +99,22 @@ def project(network: Network, vectors: Floats, projections: Shorts) -> None:
 @kernel
 def _activate(biases: Floats, projections: Shorts, window: Ints, situations: Ints, hidden: Floats) -> None:
     """Fill `hidden: float32[n_words, n_hidden]` for the first words of `window: int32[n, N_SLOTS]`."""
-    n = hidden.shape[1]
+    n = np.uint32(hidden.shape[1])
     for i in range(len(hidden)):
         prefetch_row(projections, window[np.uint64(min(i + _AHEAD, len(window) - 1)), _OWN_SLOT])
         types, out, base = window[i], hidden[i], biases[np.uint32(situations[i])]
-        a, b, c = (
-            projections[np.uint32(types[0])],
-            projections[np.uint32(types[1])],
-            projections[np.uint32(types[2])],
-        )
-        d, e, f = (
-            projections[np.uint32(types[3])],
-            projections[np.uint32(types[4])],
-            projections[np.uint32(types[5])],
-        )
-        for start in range(0, n, LANES):
-            quanta = load_quanta(a, start) + load_quanta(b, n + start) + load_quanta(c, 2 * n + start)
-            quanta = (
-                quanta
-                + load_quanta(d, 3 * n + start)
-                + load_quanta(e, 4 * n + start)
-                + load_quanta(f, 5 * n + start)
-            )
-            unit = load_last(base, start, 0.0) + as_floats(quanta) * spread(_QUANTUM)
-            store_last(out, start, larger(unit, spread(0.0)))
+        a, b = projections[np.uint32(types[0])], projections[np.uint32(types[1])]
+        c, d = projections[np.uint32(types[2])], projections[np.uint32(types[3])]
+        e, f = projections[np.uint32(types[4])], projections[np.uint32(types[5])]
+        for k in range(n):
+            quanta = np.int16(a[k] + b[n + k] + c[2 * n + k] + d[3 * n + k] + e[4 * n + k] + f[5 * n + k])
+            out[k] = max(base[k] + np.float32(quanta) * np.float32(_QUANTUM), np.float32(0))
 
 
 @driver
 def hidden_layer(network: Network, vectors: Floats, window: Ints, situations: Ints) -> Floats:
     """`float32[n_words, n_hidden]` straight from the `vectors` of the window's types, for training."""
-    projections = np.empty((len(vectors), len(network.projection) * _PANEL), np.int16)
+    projections = np.empty((len(vectors), len(network.projection) * PANEL), np.int16)
     hidden = np.empty((len(window), network.biases.shape[1]), np.float32)
     project(network, vectors, projections)
     _activate(network.biases, projections, window, situations, hidden)
@@ -172,37 +122,21 @@ def hidden_layer(network: Network, vectors: Floats, window: Ints, situations: In
 
 
 @kernel
-def _multiply_sparse(panels: Floats, hidden: Floats, products: Floats) -> None:
-    """`products[i] = matrix · hidden[i]`, with the matrix `in_panels`, over the units above 0."""
-    zero = spread(0.0)
-    for panel in range(len(panels)):
-        for i in range(len(hidden)):
-            units, totals = hidden[i], (zero, zero, zero)
-            for start in range(0, len(units), SPAN):
-                active = positive(units, start)
-                while active:
-                    unit = np.uint64(start + lowest_bit(active))
-                    active &= active - ONE
-                    totals = _accumulate(totals, _load_panel(panels[panel, unit]), units[unit])
-            _store_panel(products[i], panel * _PANEL, totals)
-
-
-@kernel
 def _pass_forward(
     network: Network, projections: Shorts, window: Ints, situations: Ints, room: Floats, outputs: Floats
 ) -> None:
-    """Fill `outputs: float32[n_words, n_panels * _PANEL]`, with `room` for a block of the hidden layer."""
+    """Fill `outputs: float32[n_words, n_panels * PANEL]`, with `room` for a block of the hidden layer."""
     for word in window[:_AHEAD]:
         prefetch_row(projections, word[_OWN_SLOT])
     for start in range(0, len(window), _BLOCK):
         hidden = room[: len(window) - start]
         _activate(network.biases, projections, window[start:], situations[start:], hidden)
-        _multiply_sparse(network.output, hidden, outputs[start:])
+        _multiply(network.output, hidden, outputs[start:])
 
 
 @driver
 def outputs_of(network: Network, projections: Shorts, window: Ints, situations: Ints) -> Floats:
-    outputs = np.empty((len(window), len(network.output) * _PANEL), np.float32)
+    outputs = np.empty((len(window), len(network.output) * PANEL), np.float32)
     room = np.empty((_BLOCK, network.biases.shape[1]), np.float32)
     _pass_forward(network, projections, window, situations, room, outputs)
     return outputs

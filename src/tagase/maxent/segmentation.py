@@ -104,7 +104,8 @@ def _reach(spans: WordSpans) -> int:
 def marginals(spans: WordSpans, scores: Floats) -> Marginals:
     """Under the semi-Markov model `p(set of labelled spans) = exp(sum of their scores) / Z`."""
     found = Marginals(np.empty(scores.shape, np.float32), np.empty(len(scores), np.float32))
-    _forward_backward(spans, scores, np.empty((2, _reach(spans))), np.empty(len(scores)), found)
+    sums = np.empty((2, _reach(spans)), np.float64)
+    _forward_backward(spans, scores, sums, np.empty(len(scores), np.float64), found)
     return found
 
 
@@ -147,4 +148,5 @@ def _choose(
 def best_set(spans: WordSpans, worths: Floats, price: np.float32) -> Ints:
     """The numbers of the spans, none overlapping, whose worths less a price each have the largest sum."""
     chosen, reach = np.empty(len(worths), np.int32), _reach(spans)
-    return chosen[: _choose(spans, worths, price, np.empty(reach), np.empty(reach, np.int32), chosen)]
+    best, choices = np.empty(reach, np.float64), np.empty(reach, np.int32)
+    return chosen[: _choose(spans, worths, price, best, choices, chosen)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagase.features.background import N_DIMENSIONS, WORD_COLUMNS, Background
 from tagase.features.tables import Table, WordTable
-from tagase.kernels.arrays import Keys
+from tagase.kernels.arrays import Keys, aligned
 from tagase.maxent.linear import SPARE_ROWS, Linear, Weights
 from tagase.maxent.sorted_keys import SortedKeys
 from tagase.models.model import Model
@@ -30,7 +30,7 @@ def load_weights(model: Model, name: str, width: int, *, padded_to: int = 0) -> 
     if (keys[1:] <= keys[:-1]).any():
         raise ValueError(f"the keys of {name} are out of order")
     stored = model.array(f"{name}.weights", np.int16, len(keys), width)
-    quanta = np.zeros((len(stored) + 1 + SPARE_ROWS, max(width, padded_to)), np.int16)
+    quanta = aligned((len(stored) + 1 + SPARE_ROWS, max(width, padded_to)), np.int16)
     quanta[1:-SPARE_ROWS, :width] = stored
     model.arrays[f"{name}.weights"] = quanta[1:-SPARE_ROWS, :width]  # the same values, so keep one copy
     return Weights(SortedKeys.of(keys), quanta, np.float32(load_number(model, f"{name}.step", 0, 1)))

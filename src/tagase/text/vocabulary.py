@@ -11,7 +11,7 @@ from tagase.kernels.indexing import grown
 from tagase.kernels.jit import driver, inline, kernel
 from tagase.kernels.lanes import lowest_bit
 from tagase.kernels.masks import SPAN, negative
-from tagase.kernels.structs import Struct
+from tagase.kernels.structs import GrowingStruct
 from tagase.text.characters import SPELLINGS
 
 BOUNDARY = 0  # the type that stands beyond the edge of a sentence
@@ -40,7 +40,7 @@ class Types(NamedTuple):
     spellings: Longs
 
 
-class Vocabulary(Struct):
+class Vocabulary(GrowingStruct):
     """Numbers word types from 1, in order of appearance. Only one thread may use it at a time."""
 
     def __init__(self) -> None:

@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tagase.kernels.arrays import Floats, Keys, Shorts
-from tagase.kernels.structs import Struct
+from tagase.kernels.arrays import Floats, Keys, Shorts, aligned
+from tagase.kernels.structs import GrowingStruct
 from tagase.text.vocabulary import Vocabulary, extent_of
 
 _SPARE_TYPES = 40_000  # for the batch that passes the limit, even if half its words are new
@@ -21,7 +21,7 @@ class CacheWidths:
     projections: int = 0
 
 
-class TypeCache(Struct):
+class TypeCache(GrowingStruct):
     """A model's rows for the first `size` types of a vocabulary."""
 
     size: int
@@ -45,9 +45,9 @@ class WordStore:
             n_rows = self._most_types + _SPARE_TYPES  # rows take no memory until they are written
             cache = self._caches[widths] = TypeCache(
                 size=0,
-                values=np.empty((n_rows, widths.values), np.uint32),
-                scores=np.empty((n_rows, widths.scores), np.float32),
-                projections=np.empty((n_rows, widths.projections), np.int16),
+                values=aligned((n_rows, widths.values), np.uint32),
+                scores=aligned((n_rows, widths.scores), np.float32),
+                projections=aligned((n_rows, widths.projections), np.int16),
             )
         return cache
 

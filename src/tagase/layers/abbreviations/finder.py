@@ -7,7 +7,7 @@ import numpy as np
 
 from tagase.document.layers import Pairs
 from tagase.kernels.arrays import Bytes, Ints, Keys, Longs
-from tagase.kernels.jit import driver, kernel
+from tagase.kernels.jit import driver, kernel, typed_once
 from tagase.kernels.masks import SPAN, equal, list_bits, within
 from tagase.layers.abbreviations.alignment import (
     Aligner,
@@ -115,8 +115,11 @@ def _find_pairs(chars: Keys, kinds: Bytes, plain: Longs, starts: Ints, ends: Int
 class AbbreviationFinder:
     needs = ()
 
+    def __init__(self) -> None:
+        self._find = typed_once(_find_pairs)
+
     def __call__(self, batch: Batch) -> Pairs:
         """Each short form with its long form, in order of short form."""
         tokens = batch.tokens
-        offsets = _find_pairs(batch.chars, batch.kinds, SPELLINGS, tokens.starts, tokens.ends, tokens.bounds)
+        offsets = self._find(batch.chars, batch.kinds, SPELLINGS, tokens.starts, tokens.ends, tokens.bounds)
         return Pairs(batch.text, offsets)

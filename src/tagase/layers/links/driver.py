@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tagase.kernels.arrays import Bytes, Ints, Keys, Longs
+from tagase.kernels.arrays import Bytes, Ints, Keys, Longs, aligned
 from tagase.kernels.jit import driver, inline, kernel
 from tagase.kernels.structs import Struct
 from tagase.layers.links.concepts import Concepts
@@ -13,7 +13,7 @@ from tagase.layers.links.context import USE
 from tagase.layers.links.document import WORK, Knowledge, Scratch, Sheets, link_document
 from tagase.layers.links.lists import MOST_PARTS
 from tagase.layers.links.ranking import TRACED
-from tagase.layers.links.records import Records, signed
+from tagase.layers.links.records import signed
 from tagase.layers.links.senses import SENSES
 from tagase.layers.links.species import RUN, SETTING
 from tagase.layers.links.spelling_out import Passage
@@ -64,13 +64,8 @@ class Desk(Struct):
 
 
 def new_scratch(n_traced: int = 0) -> Scratch:
-    return Scratch(np.zeros(1, WORK), _cache(2 if n_traced else _CACHED_NAMES), np.zeros(n_traced, TRACED))
-
-
-def _cache(n_names: int) -> Records:
-    """Aligned, so that a name's senses take no more cache lines than they must."""
-    memory = np.zeros((n_names + 1) * SENSES.itemsize, np.uint8)
-    return np.frombuffer(memory.data, SENSES, n_names, -memory.ctypes.data % SENSES.itemsize)
+    cache = aligned((2 if n_traced else _CACHED_NAMES,), SENSES)
+    return Scratch(np.zeros(1, WORK), cache, np.zeros(n_traced, TRACED))
 
 
 @driver

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tagase.kernels.arrays import Ints
+from tagase.kernels.jit import typed_once
 from tagase.labels import standard_label
 from tagase.layers.links.concepts import Concepts
 from tagase.layers.links.document import Knowledge
@@ -35,6 +36,7 @@ def _shelves(labels: tuple[str, ...], known: tuple[str, ...]) -> Ints:
 class Library:
     def __init__(self, labels: Sequence[str], knowledge: Knowledge, concepts: Concepts) -> None:
         self.labels, self.knowledge, self.concepts = tuple(labels), knowledge, concepts
+        self._link = typed_once(link_mentions)
         self._desks: list[Desk] = []  # one for each thread that has run at once
 
     def mentions_of(self, batch: Batch) -> Mentions:
@@ -52,7 +54,7 @@ class Library:
             desk = Desk(self.knowledge, new_scratch(), n_mentions)
         if not desk.has_room_for(n_mentions):
             desk = Desk(self.knowledge, desk.scratch, n_mentions)
-        places, n_met, n_listed, n_others = link_mentions(desk, *self.mentions_of(batch))
+        places, n_met, n_listed, n_others = self._link(desk, *self.mentions_of(batch))
         texts = desk.texts(self.concepts, n_met)
         identifiers, names = texts.take(places[0], 1).tolist()
         for row in places[1].nonzero()[0].tolist() if n_listed else ():
