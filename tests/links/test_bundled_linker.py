@@ -44,7 +44,12 @@ def assert_links(tagger, text):
         "excluded {EGFR|gene|NCBIGene:1956} {L858R|variant|HGVS:EGFR:p.Leu858Arg} in patients. "
         "{p.Leu858Arg|variant|HGVS:EGFR:p.Leu858Arg} was rare, as was {rs334|variant|dbSNP:rs334}.",
         "{Hepatitis|disease|MESH:D006505} spreads by water.",
-        "{Hepatitis|disease|MESH:D056486} was an adverse effect of the drug.",
+        "{Hepatitis|disease|MESH:D056486} was induced by the drug.",
+        "A dose of 5 mg of the drug eased {psychosis|disease|MESH:D011618}, with no adverse effect.",
+        "Patients lacked {factor VIII|gene|NCBIGene:2157} or {Factor IXa|gene|NCBIGene:2158}, "
+        "but not {factor H|gene|NCBIGene:3075}.",
+        "Patients' {haemoglobins|gene}, {haemoglobin|gene} and {interferon-beta|gene|NCBIGene:3456} fell.",
+        "Patients took a {statin|chemical|MESH:D019161}, mostly {simvastatin|chemical|MESH:D019821}.",
         "{Cardiac insufficiency|disease|MESH:D006333} was treated.",
         "They used a {rented apartment|disease} ({RA|disease}).",
         "{Ischaemic stroke|disease|MESH:D000083242} and {neurologic diseases|disease|MESH:D009422} rose.",

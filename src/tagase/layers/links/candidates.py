@@ -41,6 +41,7 @@ NAME, ALIAS = range(2)  # the alias is a name's short form, or the mention befor
 N_WITNESSES = 8  # for the name and then the alias: the vocabulary, gold and silver mentions, parts of names
 N_EQUIVALENTS = 8
 MOST_CANDIDATES = 48
+LONGEST_SYMBOL = 8  # letters
 ABSENT = NO_ROUTE << 6
 STRENGTH, STRONG = np.uint64(7), np.uint64(4)  # the bits of an equivalent that hold it, and a high one
 
@@ -236,10 +237,19 @@ def _is_weak(entry: np.uint32) -> bool:
     return source == PART or (source == GOLD and detail >> 2 == 0)
 
 
+@inline
+def _is_symbol_or_numbered(words: Record) -> bool:
+    has_index = False
+    for w in range(words.n):
+        has_index |= words.is_index[w] > 0
+    return bool(has_index or words.bounds[words.n] <= LONGEST_SYMBOL)
+
+
 @kernel
 def _probe(search: Record, index: NameIndex, shelf: Record, role: int) -> bool:
     """Look up the planned edits. Returns whether a vocabulary or a gold corpus has one of them."""
     directory, edits, n_passed, is_firm, is_named = index.directory, search.edits, 0, False, False
+    is_specific = _is_symbol_or_numbered(search.words[role])
     for e in range(search.n_edits):
         edits[e].address = address(shelf.salt, edits[e].address)
         prefetch(index.sieve, 2 * bucket_of(directory, edits[e].address))
@@ -265,10 +275,10 @@ def _probe(search: Record, index: NameIndex, shelf: Record, role: int) -> bool:
             entry = index.entries[place]
             source, trait = facts_of(entry)[0], index.traits[concept]
             if concept == 0 and (edit.route > STEMS or (is_named and source < GOLD)):
-                continue  # GNAS is a gene, not the plural of a class
+                continue  # GNAS is a gene, not the plural of a class; but haemoglobin is hemoglobin
             if edit.old and _is_weak(entry):
                 continue
-            is_named |= concept > 0 and source < GOLD
+            is_named |= concept > 0 and source < GOLD and is_specific
             is_firm |= source < GOLD + (concept > 0) and kind_of(trait) != LAST_RESORT
             found = _candidate_for(search, family_of(index.traits, concept))
             if found >= 0:

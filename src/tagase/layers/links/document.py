@@ -320,7 +320,7 @@ def link_document(
                 use.setting = signature
                 use.concept = chosen_concept(work.ranking, knowledge.name_index, shelf, use.percent)
                 if use.senses.induced:
-                    use.concept = plain_sense(use.senses, signed(use.concept), work.subjects.n_drug_cues)
+                    use.concept = plain_sense(use.senses, signed(use.concept), work.subjects)
             is_new = use.concept > 0
             for place in range(n_found):
                 is_new &= concepts[m, place] != use.concept

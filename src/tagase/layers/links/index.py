@@ -63,6 +63,9 @@ def salt_of(label: str) -> np.uint64:
     return np.uint64(zlib.crc32(label.encode(errors="replace")) + 1)
 
 
+CHEMICALS = salt_of("chemical")  # the profile of that shelf, unless it is a user's
+
+
 @inline
 def address(salt: np.uint64, key: np.uint64) -> np.uint64:
     """The high half picks the bucket and the bits of the sieve, and the low half gives the check."""

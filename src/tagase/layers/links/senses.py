@@ -10,6 +10,7 @@ from tagase.layers.links.candidates import (
     ABSENT,
     ALIAS,
     DROPPED,
+    LONGEST_SYMBOL,
     N_WITNESSES,
     NAME,
     NO_ROUTE,
@@ -19,7 +20,17 @@ from tagase.layers.links.candidates import (
     Equivalents,
     equivalents_key,
 )
-from tagase.layers.links.index import GENERIC, INDUCED, LAST_RESORT, RARE, NameIndex, kind_of, prior_of
+from tagase.layers.links.index import (
+    CHEMICALS,
+    GENERIC,
+    INDUCED,
+    LAST_RESORT,
+    RARE,
+    SHORT_NAME,
+    NameIndex,
+    kind_of,
+    prior_of,
+)
 from tagase.layers.links.ranking import feature, level, new_option
 from tagase.layers.links.records import Record, record, signed
 from tagase.layers.links.words import LOWER_CASE, TITLE_CASE
@@ -162,6 +173,15 @@ def _is_by_initials(search: Record, c: int, shelf: Record) -> bool:
 
 
 @inline
+def _is_outspelt(search: Record, c: int) -> bool:
+    """Whether a vocabulary spells the name for another concept, and has no such name for this one."""
+    name, is_spelt = search.words[NAME], False
+    for rival in range(1, search.n_candidates if name.bounds[name.n] > SHORT_NAME + 1 else 0):
+        is_spelt |= search.candidates[rival].is_spelt and search.candidates[rival].evidence[0] >> 6 < STEMS
+    return bool(is_spelt and search.candidates[c].evidence[0] >> 6 > STEMS)
+
+
+@inline
 def _is_far_fetched(search: Record, c: int, index: NameIndex, shelf: Record) -> bool:
     """A rare concept must be named nearly as it is, and a generic one exactly: `vessel occlusion` is not
     Vessel's syndrome, nor is `acute diarrhea` just an acute disease.
@@ -172,6 +192,8 @@ def _is_far_fetched(search: Record, c: int, index: NameIndex, shelf: Record) -> 
         return bool(min(candidate.evidence[4], candidate.evidence[5]) >> 6 > STEMS)
     if shelf.has_heads and search.words[candidate.role].has_greek and not candidate.is_spelt:
         return True  # a β cell is no B cell
+    if shelf.profile == CHEMICALS and _is_outspelt(search, c):
+        return True  # a corpus may take statins for the one that its article tried
     if kind == GENERIC:
         return bool(candidate.evidence[0] >> 6 > STEMS)
     is_reworded = candidate.new != 0 and (candidate.dropped != 0 or candidate.new & STRENGTH < STRONG)
@@ -185,7 +207,8 @@ def keep_likeliest(senses: Record, ranking: Record, search: Record, index: NameI
     name, alias = search.words[NAME], search.words[ALIAS]
     senses.induced, senses.has_alias = 0, alias.n > 0
     shorter = alias if 0 < alias.bounds[alias.n] < name.bounds[name.n] else name
-    is_symbol = shorter.bounds[shorter.n] <= (8 if shorter.n > 1 else 4)  # else a capital may open a sentence
+    longest = LONGEST_SYMBOL if shorter.n > 1 else SHORT_NAME
+    is_symbol = shorter.bounds[shorter.n] <= longest  # else a capital may open a sentence
     senses.case = shorter.case if is_symbol or shorter.case != TITLE_CASE else LOWER_CASE
     while senses.n < MOST_SENSES:
         best, highest = 0, 0.0

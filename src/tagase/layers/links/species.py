@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tagase.kernels.arrays import Bytes, Ints, Keys, Longs
 from tagase.kernels.hashing import SEED, extend, to_key
 from tagase.kernels.jit import inline, kernel
+from tagase.layers.links.induced import speaks_of_harm
 from tagase.layers.links.records import Record, Records, record, signed
 from tagase.maxent.index import prefetch_slot, row_of
 from tagase.text.characters import DIGIT, HYPHEN, LINE_BREAK, LOWER, SPACE, STOP
@@ -37,6 +38,7 @@ SUBJECTS = record(
     first=np.int64,
     commonest=np.int64,
     n_drug_cues=np.int64,
+    has_harm=np.bool_,  # whether one of those speaks of harm
 )
 SETTING = record(
     before=np.int32,  # named just before the mention, or in it: human IL-6
@@ -131,7 +133,7 @@ def read_cues(subjects: Record, settings: Records, runs: Records, mentions: Ints
     """Count the cues among a document's `runs`, and give each mention its setting."""
     for r in range(len(runs)):
         prefetch_slot(cues, to_key(runs[r].state))
-    lean = n_of_drugs = 0
+    lean, n_of_drugs, has_harm = 0, 0, False
     for r in range(len(runs)):
         runs[r].cue = cue_for(cues, runs[r].state)
         lean += runs[r].cue >> 8
@@ -154,7 +156,8 @@ def read_cues(subjects: Record, settings: Records, runs: Records, mentions: Ints
         last_inside = r if is_inside else last_inside
         if not run.cue & 255:
             continue
-        n_of_drugs += species_and_kind(signed(run.cue)) == OF_DRUGS
+        if species_and_kind(signed(run.cue)) == OF_DRUGS:
+            n_of_drugs, has_harm = n_of_drugs + 1, has_harm or speaks_of_harm(run.state)
         previous = runs[r - 1].state if r else SEED
         following = runs[r + 1].state if r + 1 < len(runs) and runs[r + 1].sentence == n_sentences else SEED
         of_pair = cue_for(cues, extend(previous, run.state)) or cue_for(cues, extend(run.state, following))
@@ -174,5 +177,5 @@ def read_cues(subjects: Record, settings: Records, runs: Records, mentions: Ints
         setting = settings[unread]
         setting.before = setting.after = setting.sentence = setting.last = 0
     subjects.lean = LEAN_STEP * lean * LEAN_WORDS / max(len(runs), LEAN_WORDS)
-    subjects.n_drug_cues = n_of_drugs
+    subjects.n_drug_cues, subjects.has_harm = n_of_drugs, has_harm
     _summarise(subjects)

@@ -9,7 +9,8 @@ from tagase.kernels.hashing import extend, lower
 from tagase.kernels.jit import inline, kernel
 from tagase.layers.links.candidates import ALIAS, NAME, clear, match_exactly
 from tagase.layers.links.elements import spell_element
-from tagase.layers.links.index import NameIndex, salt_of
+from tagase.layers.links.factors import spell_clotting_factor
+from tagase.layers.links.index import CHEMICALS, NameIndex
 from tagase.layers.links.notes import BINOMIAL, GENUS, LONG_FORM, SHORT_FORM, note, recall, text_key
 from tagase.layers.links.records import Record, signed
 from tagase.layers.links.words import append, read_words, spell
@@ -18,7 +19,6 @@ from tagase.text.characters import DIGIT, HYPHEN, LOWER, SPACE, STOP, UPPER
 _LONGEST_SHORT_FORM = 20
 _MOST_GENERA = 6  # with one initial in a document
 _S, _SPACE = b"s "
-_CHEMICALS = np.uint64(salt_of("chemical"))  # the profile of that shelf, unless it is a user's
 
 
 class Passage(NamedTuple):
@@ -166,9 +166,11 @@ def spell_out(work: Record, passage: Passage, index: NameIndex, shelf: Record, m
                 if not start <= long_start < end:  # or the mention holds the definition itself
                     _spell(name, passage, long_start, long_end)
                 done = short_end
-    if done == start and shelf.profile == _CHEMICALS and spell_element(name, passage.chars, start, end):
+    if done == start and shelf.profile == CHEMICALS and spell_element(name, passage.chars, start, end):
         return
     _spell(name, passage, done, end)
+    if shelf.has_species:
+        spell_clotting_factor(name)
     if done > start:
         _spell(alias, passage, start, end)
     elif initials:
