@@ -13,6 +13,7 @@ from tagase.kernels.structs import Struct
 from tagase.text.vocabulary import BOUNDARY, Vocabulary
 from tagase.text.workspace import TypeCache
 
+_BLOCK = 512  # new types at a time, so that their attributes and features stay in the processor's cache
 _LOOKUPS = 4  # Numba compiles anew for each length of a tuple, so models fill theirs up to a multiple of this
 _NO_LOOKUP = Lookup(
     np.zeros(1, np.uint64), np.zeros((1, 0), np.uint32), np.zeros(0, np.int32), np.zeros((0, 2), np.int32)
@@ -36,9 +37,9 @@ class Describer(Struct):
 
 
 @driver
-def describe_types(describer: Describer, vocabulary: Vocabulary, first: int) -> Keys:
-    """`uint32[n_types, n_names]`, for the types from `first` on."""
-    values = np.zeros((vocabulary.size - first, describer.n_names), np.uint32)
+def describe_types(describer: Describer, vocabulary: Vocabulary, first: int, stop: int) -> Keys:
+    """`uint32[n_types, n_names]`, for the types `first:stop`."""
+    values = np.zeros((stop - first, describer.n_names), np.uint32)
     read_attributes(vocabulary.types, first, describer.attributes, values)
     for lookup in describer.lookups:
         look_up(lookup, values)
@@ -49,7 +50,7 @@ def describe_types(describer: Describer, vocabulary: Vocabulary, first: int) -> 
 
 def attributes_of(vocabulary: Vocabulary, names: list[str]) -> Keys:
     """`uint32[n_types, len(names)]`, for attributes that need no table."""
-    return describe_types(Describer(names, 0, ()), vocabulary, BOUNDARY)
+    return describe_types(Describer(names, 0, ()), vocabulary, BOUNDARY, vocabulary.size)
 
 
 @kernel
@@ -62,12 +63,12 @@ def _keep_values(values: Keys, n_kept: int, kept: Keys) -> None:
 
 @driver
 def admit_new_types(describer: Describer, vocabulary: Vocabulary, cache: TypeCache) -> Keys:
-    """Give the types that the cache lacks its next rows, and return all their attributes.
+    """Give the next block of the types that the cache lacks their rows, and return all their attributes.
 
-    The caller fills their scores and projections.
+    The caller fills their scores and projections, and goes on until the cache is as large as the vocabulary.
     """
-    first, size = cache.size, vocabulary.size
-    values = describe_types(describer, vocabulary, first)
+    first, size = cache.size, min(cache.size + _BLOCK, vocabulary.size)
+    values = describe_types(describer, vocabulary, first, size)
     cache.values, cache.scores = grown(cache.values, size), grown(cache.scores, size)
     cache.projections, cache.size = grown(cache.projections, size), size
     _keep_values(values, describer.n_kept, cache.values[first:])

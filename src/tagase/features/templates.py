@@ -188,9 +188,9 @@ class Features:
             np.array([part for group in parts for part in group], np.int32).reshape(-1, 4),
         )
 
-    def type_values(self, vocabulary: Vocabulary, first: int = 0) -> Keys:
-        """Every attribute of the types from `first` on, `uint32[n_types, len(names)]`."""
-        return describe_types(self.describer, vocabulary, first)
+    def type_values(self, vocabulary: Vocabulary) -> Keys:
+        """Every attribute of every type, `uint32[n_types, len(names)]`."""
+        return describe_types(self.describer, vocabulary, 0, vocabulary.size)
 
     def context(self, words: Words, word_values: Keys = NO_COLUMNS) -> Context:
         """A context with every attribute of every type, for training."""

@@ -27,7 +27,7 @@ def _clear(scores: Floats) -> None:
 
 @driver
 def score_new_types(describer: Describer, own: Scorer, vocabulary: Vocabulary, cache: TypeCache) -> Keys:
-    """Give the types that the cache lacks their values and scores, and return all their attributes."""
+    """As `admit_new_types`, and give those types their scores."""
     first = cache.size
     values = admit_new_types(describer, vocabulary, cache)
     scores = cache.scores[first : cache.size]

@@ -175,8 +175,8 @@ def scores_before_history(model: SequenceModel, cache: TypeCache, context: Conte
 def label_words(
     model: SequenceModel, vocabulary: Vocabulary, cache: TypeCache, words: WordArrays, word_values: Keys
 ) -> Ints:
-    first = cache.size
-    if first < vocabulary.size:
+    while cache.size < vocabulary.size:
+        first = cache.size
         values = score_new_types(model.describer, Scorer(model.own, model.chain.weights), vocabulary, cache)
         rows = rows_in(model.shortcut_keys, own_keys(model.own_shortcuts, values))
         _note_own_labels(model.shortcut_labels, rows, cache.values[first:])

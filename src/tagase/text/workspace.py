@@ -9,6 +9,7 @@ from tagase.kernels.arrays import Floats, Keys, Shorts, aligned
 from tagase.kernels.structs import GrowingStruct
 from tagase.text.vocabulary import Vocabulary, extent_of
 
+_BATCH_BYTES = 30 << 20
 _SPARE_TYPES = 40_000  # for the batch that passes the limit, even if half its words are new
 
 
@@ -66,6 +67,8 @@ class Workspace:
     CHARACTERS_UNCHECKED = 10_000  # a look at the sizes costs a short text too much
 
     def __init__(self) -> None:
+        # Once glibc has freed a block so large, it keeps a batch's memory for the next, and clears no pages.
+        np.empty(_BATCH_BYTES, np.uint8)
         self.tokens = WordStore(self.MOST_TOKEN_TYPES)
         self.pieces = WordStore(self.MOST_PIECE_TYPES)
         self._n_unchecked = 0

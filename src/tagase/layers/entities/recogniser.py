@@ -176,7 +176,7 @@ def _recognise(
     every_candidate: bool,
 ) -> MentionArrays:
     evidence = gather_evidence(model.known, vocabulary, pieces, passages)
-    if cache.size < vocabulary.size:
+    while cache.size < vocabulary.size:
         _learn_new_types(model, vocabulary, cache)
     judged = judge(model, vocabulary, cache, evidence).judged
     if every_candidate:

@@ -137,11 +137,12 @@ def _recognise(
     tags: Keys,
     is_verb: Flags,
 ) -> MentionArrays:
-    first = cache.size
-    new_values = score_new_types(model.describer, model.words, vocabulary, cache)
+    while cache.size < vocabulary.size:
+        first = cache.size
+        new_values = score_new_types(model.describer, model.words, vocabulary, cache)
+        for t in range(len(new_values)):
+            cache.values[first + t, -1] = new_values[t, model.filtered_column]
     values, standings = cache.values, np.empty(len(tokens.types), np.uint32)
-    for t in range(len(new_values)):
-        values[first + t, -1] = new_values[t, model.filtered_column]
     for i in range(len(standings)):
         standings[i] = values[tokens.types[i], -1]
     spans = candidates(tokens, kinds, standings, is_verb, model.longest, model.whole)

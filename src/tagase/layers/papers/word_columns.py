@@ -50,7 +50,8 @@ def lemma_column(chars: Keys, tokens: Words, edits: Coded) -> Keys:
 def _pair_keys(
     describer: Describer, program: Program, vocabulary: Vocabulary, cache: TypeCache, tokens: WordArrays
 ) -> Keys:
-    admit_new_types(describer, vocabulary, cache)
+    while cache.size < vocabulary.size:
+        admit_new_types(describer, vocabulary, cache)
     every = word_sites(numbers_below(len(tokens.types)))
     return keys_of(program, Context(tokens.types, tokens.sentence, cache.values, every.values), every)
 

@@ -132,7 +132,7 @@ def _split(
     model: _SentenceModel, vocabulary: Vocabulary, cache: TypeCache, chars: Keys, kinds: Bytes, regions: Ints
 ) -> WordArrays:
     raw, tokens, candidates = draft_of(vocabulary, chars, kinds, regions)
-    if cache.size < vocabulary.size:
+    while cache.size < vocabulary.size:
         admit_new_types(model.describer, vocabulary, cache)
     context = Context(tokens.types, tokens.sentence, cache.values, np.empty((0, 0), np.uint32))
     scores = _judge(model, context, candidates)
