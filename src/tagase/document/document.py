@@ -9,7 +9,7 @@ from typing import Any, Self
 from tagase.catalogue import LAYERS
 from tagase.document.items import Abbreviation, Chunk, Entity, Section
 from tagase.document.layers import Chunks, Entities, Pairs, Sentences, Spans, Tokens
-from tagase.document.shares import Packed, Share
+from tagase.document.shares import STAND_INS, Packed, Share
 from tagase.errors import InputError, UsageError, check_choice
 
 _CLASSES = {"sentences": Sentences, "tokens": Tokens, "chunks": Chunks, "entities": Entities}
@@ -126,7 +126,7 @@ class Document:
         return type(self)(**(self._arguments() | changes))
 
     def with_layers(self, layers: dict[str, Any], share: Share = ()) -> "Document":
-        """A copy that also has `layers`, which may be `Packed` in `share`. It checks nothing."""
+        """A copy that also has `layers`, which may be stand-ins for parts of `share`. It checks nothing."""
         copy = object.__new__(Document)
         copy._text, copy.id, copy.sections, copy.metadata = (
             self._text,
@@ -156,8 +156,8 @@ class Document:
 
     def layer(self, name: str) -> Any:
         """A layer of spans or pairs by its name."""
-        layer = self._layers.get(name)
-        if type(layer) is Packed:
+        layer: Any = self._layers.get(name)
+        if type(layer) in STAND_INS:
             layer = self._layers[name] = layer.unpack(self, self._share)
         return _empty(name) if layer is None else layer
 
@@ -229,7 +229,7 @@ class Document:
 def length_of_layer(document: Document, name: str) -> int:
     """`len(document.layer(name))`, without unpacking it."""
     layer = document._layers.get(name, ())
-    return layer.length_in(document._share) if type(layer) is Packed else len(layer)
+    return layer.length_in(document._share) if type(layer) in STAND_INS else len(layer)
 
 
 def layers_end_to_end(documents: Iterable[Document], name: str) -> list[Any]:
@@ -237,7 +237,7 @@ def layers_end_to_end(documents: Iterable[Document], name: str) -> list[Any]:
 
     def stand_in(document: Document) -> Packed | None:
         layer = document._layers.get(name)
-        return layer if type(layer) is Packed and type(document._share[1]) is bytes else None
+        return layer if type(layer) is Packed else None
 
     layers = []
     for packed, group in groupby(documents, stand_in):

@@ -8,7 +8,7 @@ A document that is alone in its batch needs no copy.
 import math
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, pairwise
 from operator import iadd
 from typing import Any
 
@@ -18,8 +18,30 @@ from tagase.document.columns import Coded, Column
 from tagase.document.layers import Pairs, Sentences, Tokens
 from tagase.kernels.arrays import Ints
 
-Share = tuple[Any, ...]  # what its offsets count from, then its part of each array or list
+Share = tuple[Any, ...]  # its part of each array, as bytes, or of each list
 _OFFSET = np.dtype(np.int32)
+_NO_ROWS = slice(0)
+
+
+class Unshifted:
+    """Stands in a document for the layer of a batch that has no other, and in which it begins at `origin`."""
+
+    __slots__ = ("_layer", "_origin", "columns")
+
+    def __init__(self, layer: Any, origin: int) -> None:
+        self._layer, self._origin, self.columns = layer, origin, layer.columns
+
+    def unpack(self, document: Any, _: Share) -> Any:
+        layer, origin = self._layer, self._origin
+        if type(layer) is Sentences:
+            return Sentences(document.tokens, layer.bounds).freeze()
+        if type(layer) is Pairs:
+            return Pairs(document.text, layer.offsets - origin).freeze()
+        starts, ends = layer.starts - origin, layer.ends - origin
+        return layer.unchecked(document.text, starts, ends, {**self.columns}).freeze()
+
+    def length_in(self, _: Share) -> int:
+        return len(self._layer)
 
 
 class Packed:
@@ -32,34 +54,40 @@ class Packed:
         self.columns = columns  # as patterns: they give each part's type and coded values
 
     def unpack(self, document: Any, share: Share) -> Any:
-        kind, origin, place = self._kind, share[0], self._place
-        if kind is Sentences:
-            bounds = _array(share[place], _OFFSET)
+        if self._kind is Sentences:
+            bounds = np.frombuffer(share[self._place], _OFFSET)
             return Sentences(document.tokens, bounds - bounds[0]).freeze()
-        if kind is Pairs:
-            return Pairs(document.text, _offsets(share[place], origin).reshape(-1, 4))
-        starts, ends, columns = _offsets(share[place], origin), _offsets(share[place + 1], origin), {}
-        for part, (name, pattern) in enumerate(self.columns.items(), place + 2):
-            columns[name] = _like(pattern, share[part])
-        return kind.unchecked(document.text, starts, ends, columns)
+        return self._layer_of(document.text, share[self._place :])
 
     def length_in(self, share: Share) -> int:
         """The number of the layer's spans or pairs."""
-        part = share[self._place]
-        size: int = len(part) // _OFFSET.itemsize if type(part) is bytes else part.size
+        size = len(share[self._place]) // _OFFSET.itemsize
         return size - 1 if self._kind is Sentences else size // 4 if self._kind is Pairs else size
 
     def unpack_together(self, shares: Sequence[Share]) -> Any:
         """The layers of several documents of one batch as one, whose offsets still count in each document."""
-        kind, place = self._kind, self._place
-        if kind is Sentences:
+        if self._kind is Sentences:
             return _sentences_together(shares)
-        first = np.frombuffer(_joined(shares, place), _OFFSET)
-        if kind is Pairs:
-            return Pairs("", first.reshape(-1, 4))
-        patterns = enumerate(self.columns.items(), place + 2)
-        columns = {name: _like(pattern, _joined(shares, part)) for part, (name, pattern) in patterns}
-        return kind.unchecked("", first, np.frombuffer(_joined(shares, place + 1), _OFFSET), columns)
+        stop = self._place + (1 if self._kind is Pairs else 2 + len(self.columns))
+        return self._layer_of("", [_joined(shares, place) for place in range(self._place, stop)])
+
+    def _layer_of(self, text: str, parts: Sequence[Any]) -> Any:
+        """Its offsets are read-only, as any array of bytes is."""
+        starts, columns = np.frombuffer(parts[0], _OFFSET), {}
+        if self._kind is Pairs:
+            return Pairs(text, starts.reshape(-1, 4))
+        pattern: Any
+        for (name, pattern), part in zip(self.columns.items(), parts[2:], strict=False):
+            if type(pattern) is Coded:
+                part = tuple.__new__(Coded, (np.frombuffer(part, pattern[0].dtype), pattern[1]))
+            elif type(pattern) is not list:
+                part = np.frombuffer(part, pattern.dtype)
+            columns[name] = part
+        return self._kind.unchecked(text, starts, np.frombuffer(parts[1], _OFFSET), columns)
+
+
+STAND_INS = Packed, Unshifted
+_TOKENS = Packed(Tokens, 1, {})  # their offsets alone
 
 
 def _joined(shares: Sequence[Share], place: int) -> Any:
@@ -69,62 +97,23 @@ def _joined(shares: Sequence[Share], place: int) -> Any:
 
 def _sentences_together(shares: Sequence[Share]) -> Sentences:
     # Each document's bounds have an end of their own, and the step from it to the next one's start is none.
-    steps = np.diff(np.frombuffer(_joined(shares, 1), _OFFSET), prepend=0)
-    firsts = [*accumulate([len(share[1]) // _OFFSET.itemsize for share in shares[:-1]])]
+    steps = np.diff(np.frombuffer(_joined(shares, 0), _OFFSET), prepend=0)
+    firsts = [*accumulate([len(share[0]) // _OFFSET.itemsize for share in shares[:-1]])]
     steps[0] = 0
     return Sentences(_TOKENS.unpack_together(shares), np.delete(steps, firsts).cumsum(dtype=_OFFSET))
 
 
-def _array(part: Any, dtype: Any) -> Any:
-    return np.frombuffer(part, dtype) if type(part) is bytes else part
-
-
-def _offsets(part: Any, origin: int) -> Any:
-    """Read-only, as an array of bytes is anyway."""
-    if type(part) is bytes:
-        return np.frombuffer(part, _OFFSET)
-    offsets = part - origin
-    offsets.setflags(write=False)
-    return offsets
-
-
-def _like(pattern: Any, part: Any) -> Any:
-    if type(pattern) is Coded:
-        return tuple.__new__(Coded, (_array(part, pattern[0].dtype), pattern[1]))
-    return part if type(pattern) is list else _array(part, pattern.dtype)
-
-
-_TOKENS = Packed(Tokens, 2, {})  # their offsets alone
-_NO_ROWS = slice(0)
-
-
-def packed(
-    origins: Ints, sentences: Ints, layers: Mapping[str, Any]
-) -> tuple[dict[str, Packed], list[Share]]:
+def packed(origins: Ints, layers: Mapping[str, Any]) -> tuple[dict[str, Packed], list[Share]]:
     """The stand-ins for the `layers` of documents that begin at `origins` in one text, and each one's share.
 
-    `sentences` are bounds in the layer `tokens`, which comes first.
+    The first two layers are `sentences` and `tokens`.
     """
-    is_alone = len(origins) == 2
-    stand_ins, parts = {"sentences": Packed(Sentences, 1, {})}, [sentences]
+    stand_ins, parts = {}, list[list[Any]]()
     for name, layer in layers.items():
-        own: list[Any] = [layer.offsets] if type(layer) is Pairs else [layer.starts, layer.ends]
-        columns = layer.columns
-        values = [one.codes if type(one) is Coded else one for one in columns.values()]
-        if not is_alone:
-            bounds = layer.starts.searchsorted(origins)
-            shifts = origins[:-1].repeat(np.diff(bounds))
-            own = [_cut((offsets.T - shifts).T, bounds) for offsets in own]
-            values = [_cut(column, bounds) for column in values]
-            columns = {key: _pattern_of(column) for key, column in columns.items()}
-        stand_ins[name] = Packed(type(layer), 1 + len(parts), columns)
-        parts += own + values
-    if is_alone:
-        return stand_ins, [(origins[0], *parts)]
-    first_tokens = layers["tokens"].starts.searchsorted(origins).astype(np.int32)
-    edges = pairwise(sentences.searchsorted(first_tokens).tolist())
-    own_sentences = [sentences[first : stop + 1].tobytes() for first, stop in edges]
-    return stand_ins, list(zip(repeat(0), own_sentences, *parts[1:], strict=False))
+        patterns = {key: _pattern_of(column) for key, column in layer.columns.items()}
+        stand_ins[name] = Packed(type(layer), len(parts), patterns)
+        parts += [_cut_sentences(layer, origins)] if type(layer) is Sentences else _cut_layer(layer, origins)
+    return stand_ins, list(zip(*parts, strict=True))
 
 
 def _pattern_of(column: Column) -> Column:
@@ -132,6 +121,20 @@ def _pattern_of(column: Column) -> Column:
     if isinstance(column, Coded):
         return Coded(column.codes[_NO_ROWS].copy(), column.values)
     return column[_NO_ROWS].copy()
+
+
+def _cut_sentences(sentences: Sentences, origins: Ints) -> list[bytes]:
+    first_tokens = sentences.tokens.starts.searchsorted(origins).astype(np.int32)
+    edges = pairwise(sentences.bounds.searchsorted(first_tokens).tolist())
+    return [sentences.bounds[first : stop + 1].tobytes() for first, stop in edges]
+
+
+def _cut_layer(layer: Any, origins: Ints) -> list[list[Any]]:
+    bounds = layer.starts.searchsorted(origins)
+    shifts = origins[:-1].repeat(np.diff(bounds))
+    offsets = [layer.offsets] if type(layer) is Pairs else [layer.starts, layer.ends]
+    columns = [one.codes if type(one) is Coded else one for one in layer.columns.values()]
+    return [_cut(part, bounds) for part in (*((one.T - shifts).T for one in offsets), *columns)]
 
 
 def _cut(column: Any, bounds: Any) -> list[Any]:

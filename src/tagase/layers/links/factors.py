@@ -3,7 +3,7 @@
 import numpy as np
 
 from tagase.kernels.jit import inline
-from tagase.layers.links.records import Record
+from tagase.layers.links.records import Record, signed
 from tagase.layers.links.words import append, packed, packed_at, place_in
 
 _FACTOR, _NUMERAL = packed("factor")[0], len("factor ")
@@ -24,5 +24,5 @@ def spell_clotting_factor(text: Record) -> None:
         for letter in _IN_FULL:
             append(text, letter)
         while numeral:
-            append(text, np.uint8(numeral))
+            append(text, signed(np.uint8(numeral)))
             numeral >>= np.uint64(8)
