@@ -14,6 +14,7 @@ from tagase.errors import InputError, UsageError
 from tagase.formats import FORMATS
 from tagase.formats.standoff import pubtator
 from tagase.formats.streams import archives, source
+from tagase.formats.streams.xml_stream import xml_records
 from tests.formats.annotated import abstract, parsed, written
 
 BIOC = "<collection><document><id>1</id><passage><offset>0</offset><text>{}</text></passage></document>"
@@ -147,8 +148,23 @@ def test_the_limit_on_tags_is_for_each_record(monkeypatch):
 
 def test_a_record_of_too_many_annotations_is_refused(monkeypatch):
     monkeypatch.setattr(pubtator, "MAX_ANNOTATIONS", 2)
-    with pytest.raises(InputError, match="stream:4: a record has over 2 annotations"):
+    with pytest.raises(InputError, match="stream:1: a record has over 2 annotations"):
         parsed("1|t|gout\n" + "1\t0\t4\tgout\tDisease\n" * 3)
+
+
+@pytest.mark.parametrize("markup", ["<article><p>a</p></article>", "<set><article><p>a</p></article></set>"])
+def test_the_last_xml_record_is_emptied_without_waiting_for_the_garbage_collector(markup):
+    with source.open_source(io.BytesIO(markup.encode()), "stream") as opened:
+        sizes = [(len(record), record) for record in xml_records(opened, "article")]
+    assert [(size, len(record)) for size, record in sizes] == [(1, 0)]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_blocks_know_their_lines_whatever_ends_some_of_them(ending):
+    content = "".join(f"{number}{ending if number % 3 else chr(10)}" for number in range(1, 40_000))
+    with source.open_source(io.BytesIO(content.encode()), "stream") as opened:
+        firsts = [(line, int(block.partition("\n")[0])) for line, block in opened.blocks()]
+    assert len(firsts) > 2 and all(line == number for line, number in firsts)
 
 
 def zipped(files):

@@ -80,6 +80,19 @@ def test_a_cut_off_download_fails(read_content):
             read_content(damaged, "update.xml")
 
 
+def test_the_last_record_may_lack_an_article(read_content):
+    bare = "<PubmedArticle><MedlineCitation><PMID>2</PMID></MedlineCitation></PubmedArticle>"
+    assert [one.id for one in read_content(pubmed(record(1), bare))] == ["1", "2"]
+
+
+@pytest.mark.parametrize("ending", ["", "\n", "\n<Pubm", "<PubmedArticle"])
+def test_the_whole_records_before_a_cut_are_given(ending):
+    reader = tagase.read(io.BytesIO(f"<PubmedArticleSet>{record(1)}{record(2).strip()}{ending}".encode()))
+    assert [next(reader).id, next(reader).id] == ["1", "2"]
+    with pytest.raises(InputError, match="cut-off"):
+        next(reader)
+
+
 def test_a_record_without_its_own_pmid_fails(read_content):
     cited = "<CommentsCorrections><PMID>9</PMID></CommentsCorrections>"
     with pytest.raises(InputError, match=r":6: this record has no PMID.*record 2"):

@@ -20,13 +20,14 @@ _TAGS = Tags(
     journal=("JT", "TA"),
 )
 _INDENT = " " * 6
+_EMPTY_LINE = re.compile("\n\n")  # `str.split` takes half as long again
 # A word processor may have changed the spaces and the dash.
 _DASH = r"[-–—](?:[ \xa0]|$)"
 # A field runs to the next tag, which is padded to four characters.
 _TAG = rf"[A-Z][A-Z0-9 \xa0]{{3}}{_DASH}"
-_VALUE = rf".*(?:\n(?!\ufeff?{_TAG}).*)*"
+_VALUE = rf".*+(?:\n(?!\ufeff?{_TAG}).*+)*"
 _FIELD = re.compile(
-    rf"(?m)\n\ufeff?({'|'.join(sorted(_TAGS.all() | {'OAB', 'OABL'}))})[ \xa0]*{_DASH}({_VALUE})"
+    rf"(?m)\n\ufeff?+({'|'.join(sorted(_TAGS.all() | {'OAB', 'OABL'}))})[ \xa0]*{_DASH}({_VALUE})"
 )
 _ANY_FIELD = re.compile(rf"(?m)^\ufeff?{_TAG}")
 # Tagged lines, with the lines that they wrap onto. The tag of an id wraps onto none.
@@ -92,7 +93,7 @@ def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:
     held: list[str] = []
     first = size = 0
     for line, block in source.blocks(separator="\n\n"):
-        for text in without_colours(block).split("\n\n"):
+        for text in _EMPTY_LINE.split(without_colours(block)):
             if text and not text.isspace():
                 # An editor may have trimmed a blank line within a field to an empty one.
                 if not (held and text.lstrip("\n").startswith(_INDENT)):

@@ -19,24 +19,31 @@ class AbridgedStream:
         self._checker = etree.XMLParser(target=self, resolve_entities=False, load_dtd=False, no_network=True)
         self._failure: Any = None
         self._held = b""  # an article that the last block cut in two
+        self._has_ended = False
         self._plain = True  # so far no comment or CDATA, inside which a tag would be only text
 
     def close(self) -> None:
         """The one method that lxml requires of a parser's target."""
 
-    def read(self, size: int) -> bytes:
+    def check(self) -> None:
+        """Raise any fault so far. One that shows only at the end waits for a call after the last `read`."""
         if self._failure is not None:
             raise self._failure
+
+    def read(self, size: int) -> bytes:
+        if self._has_ended:
+            return b""
+        self.check()
         data = self._stream.read(BLOCK_BYTES)
-        whole, self._held = self._held + data, b""
+        whole, self._held, self._has_ended = self._held + data, b"", not data
         try:
             self._checker.feed(data) if data else self._checker.close()
         except etree.XMLSyntaxError as error:
             # Unabridged, this block gives its whole records and then the fault's exact place.
             self._failure = error
-            return whole or self.read(size)
+            return whole
         self._plain = self._plain and not _may_open_literal_text(data)
-        if self._plain:
+        if self._plain and data:
             whole, self._held = _abridge(whole)
         return whole
 

@@ -29,7 +29,7 @@ _YEAR = re.compile(r"\d{4}")
 
 def read(source: Source) -> Iterator[Document]:
     abridged = copy(source)
-    abridged.stream = cast(BinaryIO, AbridgedStream(source.stream))
+    abridged.stream = cast(BinaryIO, stream := AbridgedStream(source.stream))
     count = 0
     try:
         for record in xml_records(abridged, *_RECORDS, *_DELETIONS):
@@ -40,6 +40,7 @@ def read(source: Source) -> Iterator[Document]:
             else:
                 yield _document(source, record)
                 count += 1
+        stream.check()
     except RecursionError:
         raise source.error(record.sourceline, TOO_DEEP) from None
     except etree.XMLSyntaxError as error:

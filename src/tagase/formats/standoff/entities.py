@@ -16,8 +16,13 @@ def entities_of(
     names: Sequence[str | None] = (),
 ) -> Entities:
     """The layer, in order of offset. The caller has checked the offsets against the text."""
-    given = {"label": labels, "score": scores, "identifier": identifiers, "fragments": fragments}
-    columns = {name: column for name, column in given.items() if column is not None}
+    columns: dict[str, Sequence[object]] = {"label": labels}
+    if scores is not None:
+        columns["score"] = scores
+    if identifiers is not None:
+        columns["identifier"] = identifiers
+    if fragments is not None:
+        columns["fragments"] = fragments
     if any(names):
         columns["name"] = names
     return Entities.from_lists(text, starts, ends, columns)

@@ -13,7 +13,7 @@ from tagase.formats.spacing import one_line, without_controls
 from tagase.formats.standoff.entities import entities_of
 from tagase.formats.standoff.pubtator_spelling import as_ours, as_pubtators, respelt
 from tagase.formats.standoff.relations import written_relations
-from tagase.formats.streams.source import MAX_RECORD, Source
+from tagase.formats.streams.source import Source
 from tagase.identifiers import NO_CONCEPT
 
 _TEXT_LINE = re.compile(r"([^|\t]+)\|(\w+)\|")
@@ -21,17 +21,25 @@ _SECTION_NAMES = {"t": "title", "a": "abstract"}
 _RELATION_KEYS = ("type", "entity1", "entity2", "novel")
 MAX_DRIFT = 12  # how far from its offsets a mention's text is looked for
 MAX_ANNOTATIONS = 1_000_000  # mentions and relations in one record
+_MAX_DIGITS = 24  # of two offsets
 _log = logging.getLogger("tagase")
-
-_Mention = tuple[int, int, list[str], int]  # start, end, five cells of which the last has the rest, and line
 
 
 class _Record:
-    def __init__(self, id: str) -> None:
-        self.id = id
+    """Its mentions are columns. `given` has their identifiers as the file spells them."""
+
+    def __init__(self, id: str, line: int) -> None:
+        self.id, self.line = id, line
+        self.size = 0  # characters, without those of the run of lines in which it opens
         self.parts: list[tuple[str, str]] = []
-        self.mentions: list[_Mention] = []
         self.relations: list[dict[str, str]] = []
+        self.lines: list[int] = []
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        self.texts: list[str] = []
+        self.labels: list[str] = []
+        self.given: list[str | None] = []
+        self.identifiers: list[str | None] = []
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -48,98 +56,120 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _records(source: Source) -> Iterator[_Record]:
-    record, id, size = None, None, 0
-    safe_size = min(MAX_ANNOTATIONS, MAX_RECORD)  # characters, in which a record can pass neither limit
-    for number, line in source.lines():
-        if record and "\t" in line and (cells := line.split("\t", 4))[0] == id:
-            start, end = cells[1], cells[2] if len(cells) > 4 else ""
-            if start.isdecimal() and end.isdecimal() and len(start + end) < 24:
-                record.mentions.append((int(start), int(end), cells, number))
-            elif len(cells) == 2 or not any(map(str.isalpha, cells[1])):
-                raise source.error(
-                    number, "a mention needs id, start, end, text and type between tabs; mend it"
-                )
-            elif len(cells) > 3:
-                record.relations.append(dict(zip(_RELATION_KEYS, line.split("\t")[1:], strict=False)))
-            else:
-                source.set_aside(number, "neither a mention nor a relation", unit="line")
-        elif found := _TEXT_LINE.match(line):
-            id, kind = found.groups()
-            if record is None or id != record.id or kind == "t":
-                if record:
-                    yield record
-                record, size = _Record(id), 0
-            record.parts.append((_SECTION_NAMES.get(kind, kind), line[found.end() :]))
-        elif line.strip() and not line.startswith("#"):
-            expected = f"{record.id}<tab>start<tab>end<tab>text<tab>type" if record else "id|a|abstract"
-            raise source.error(number, f"expected id|t|title or {expected}; mend the line")
-        if (size := size + len(line)) > safe_size and record:
-            source.check_size(size, number)
-            if len(record.mentions) + len(record.relations) > MAX_ANNOTATIONS:
-                raise source.error(number, f"a record has over {MAX_ANNOTATIONS:,} annotations; split it")
+    record, id = None, None
+    for first, lines in source.line_runs():
+        for number, line in enumerate(lines, first):
+            if record and "\t" in line and (cells := line.split("\t", 4))[0] == id:
+                start, end = cells[1], cells[2] if len(cells) > 4 else ""
+                if start.isdecimal() and end.isdecimal() and len(start) + len(end) < _MAX_DIGITS:
+                    label, given, identifier = _concept(cells[4])
+                    record.lines.append(number)
+                    record.starts.append(int(start))
+                    record.ends.append(int(end))
+                    record.texts.append(cells[3])
+                    record.labels.append(label)
+                    record.given.append(given)
+                    record.identifiers.append(identifier)
+                else:
+                    _add_relation(source, record, number, line.split("\t")[1:])
+            elif line and (found := _TEXT_LINE.match(line)):
+                id, kind = found.groups()
+                if record is None or id != record.id or kind == "t":
+                    if record:
+                        yield record
+                    record = _Record(id, number)
+                record.parts.append((_SECTION_NAMES.get(kind, kind), line[found.end() :]))
+            elif line.strip() and not line.startswith("#"):
+                expected = f"{record.id}<tab>start<tab>end<tab>text<tab>type" if record else "id|a|abstract"
+                raise source.error(number, f"expected id|t|title or {expected}; mend the line")
+        if record and record.line <= first:
+            record.size += sum(map(len, lines))
+            source.check_size(record.size, record.line)
+            _check_count(source, record)
     if record:
         yield record
-
-
-def _document(source: Source, record: _Record, oddities: list[tuple[int, str]]) -> Document:
-    parts = record.parts[:-1] if len(record.parts) > 1 and not record.parts[-1][1] else record.parts
-    text = "\n".join([part for _, part in parts])
-    sections, offset = [], 0
-    for name, part in parts:
-        if part:
-            sections.append(Section._make((offset, offset + len(part), part, name)))
-        offset += len(part) + 1
-
-    mentions, misfits = record.mentions, _misfits(text, record.mentions)
-    if misfits and not text.isascii():
-        convert = conversion(text, "bytes")
-        in_bytes = [(convert(start), convert(end), cells, line) for start, end, cells, line in mentions]
-        if len(others := _misfits(text, in_bytes)) < len(misfits):
-            mentions, misfits = in_bytes, others
-    for row in misfits:
-        mentions[row] = _fitted(source, text, mentions[row], oddities)
-    starts, ends = [mention[0] for mention in mentions], [mention[1] for mention in mentions]
-    concepts = [_concept(mention[2][4]) for mention in mentions]
-    labels, identifiers = [concept[0] for concept in concepts], [concept[2] for concept in concepts]
-    entities, metadata = entities_of(text, starts, ends, labels, None, identifiers), {}
-    if record.relations:
-        given = [concept[1] for concept in concepts]
-        metadata["relations"] = respelt(record.relations, labels, given, identifiers)
-    return Document(text, record.id, metadata=metadata, sections=sections, entities=entities)
 
 
 @lru_cache(maxsize=1 << 14)
 def _concept(last_cells: str) -> tuple[str, str | None, str | None]:
     """A mention's label, and its identifier as the file gives it and as it is read."""
-    label, cell, *_ = map(str.strip, f"{last_cells}\t".split("\t", 2))
-    given = None if cell in NO_CONCEPT else cell
+    label, cell, _ = f"{last_cells}\t\t".split("\t", 2)
+    label, given = label.strip(), None if (cell := cell.strip()) in NO_CONCEPT else cell
     return label, given, as_ours(given, label)
 
 
-def _misfits(text: str, mentions: list[_Mention]) -> list[int]:
+def _add_relation(source: Source, record: _Record, line: int, cells: list[str]) -> None:
+    if len(cells) == 1 or not (cells[0][:1].isalpha() or any(map(str.isalpha, cells[0]))):
+        raise source.error(line, "a mention needs id, start, end, text and type between tabs; mend it")
+    if len(cells) > 2:
+        record.relations.append(dict(zip(_RELATION_KEYS, cells, strict=False)))
+    else:
+        source.set_aside(line, "neither a mention nor a relation", unit="line")
+
+
+def _check_count(source: Source, record: _Record) -> None:
+    if len(record.lines) + len(record.relations) > MAX_ANNOTATIONS:
+        raise source.error(record.line, f"a record has over {MAX_ANNOTATIONS:,} annotations; split it")
+
+
+def _document(source: Source, record: _Record, oddities: list[tuple[int, str]]) -> Document:
+    _check_count(source, record)
+    parts = record.parts[:-1] if len(record.parts) > 1 and not record.parts[-1][1] else record.parts
+    sections, texts, offset = [], [], 0
+    for name, part in parts:
+        if part:
+            sections.append(tuple.__new__(Section, (offset, offset + len(part), part, name)))
+        texts.append(part)
+        offset += len(part) + 1
+    text, starts, ends, metadata = "\n".join(texts), record.starts, record.ends, {}
+    if misfits := _misfits(text, starts, ends, record.texts):
+        starts, ends = _fitted(source, text, record, misfits, oddities)
+    if record.relations:
+        metadata["relations"] = respelt(record.relations, record.labels, record.given, record.identifiers)
+    entities = entities_of(text, starts, ends, record.labels, None, record.identifiers)
+    return Document(text, record.id, metadata=metadata, sections=sections, entities=entities)
+
+
+def _misfits(text: str, starts: list[int], ends: list[int], texts: list[str]) -> list[int]:
     size = len(text)
-    fits = [0 <= start < end <= size and text[start:end] == cells[3] for start, end, cells, _ in mentions]
-    return [] if all(fits) else [row for row, does_fit in enumerate(fits) if not does_fit]
+    return [
+        row
+        for row, start in enumerate(starts)
+        if not 0 <= start < (end := ends[row]) <= size or text[start:end] != texts[row]
+    ]
 
 
-def _fitted(source: Source, text: str, mention: _Mention, oddities: list[tuple[int, str]]) -> _Mention:
-    start, end, cells, line = mention
-    if not same_words(found := text[start:end], stated := cells[3]):
-        if (near := _nearest(text, stated, start)) is not None:
-            start, end = near, near + len(stated)
-            oddities.append((line, f"moved {stated[:40]!r} from offset {cells[1]} to {start}, where it is"))
-        else:
-            oddities.append((line, f"kept the offsets of {stated[:40]!r}, where the text is {found[:40]!r}"))
-    if not 0 <= start < end <= len(text):
-        raise source.error(line, f"offsets {cells[1]}-{cells[2]} are not within the text; mend them")
-    return start, end, cells, line
+def _fitted(
+    source: Source, text: str, record: _Record, misfits: list[int], oddities: list[tuple[int, str]]
+) -> tuple[list[int], list[int]]:
+    """The starts and ends, if they count bytes or have drifted."""
+    starts, ends = record.starts.copy(), record.ends.copy()
+    if not text.isascii():
+        convert = conversion(text, "bytes")
+        in_bytes = list(map(convert, starts)), list(map(convert, ends))
+        if len(others := _misfits(text, *in_bytes, record.texts)) < len(misfits):
+            (starts, ends), misfits = in_bytes, others
+    for row in misfits:
+        stated, line, given = record.texts[row], record.lines[row], record.starts[row]
+        if not same_words(found := text[starts[row] : ends[row]], stated):
+            if (near := _nearest(text, stated, starts[row])) is not None:
+                starts[row], ends[row] = near, near + len(stated)
+                problem = f"moved {stated[:40]!r} from offset {given} to {near}, where it is"
+            else:
+                problem = f"kept the offsets of {stated[:40]!r}, where the text is {found[:40]!r}"
+            oddities.append((line, problem))
+        if not 0 <= starts[row] < ends[row] <= len(text):
+            raise source.error(line, f"offsets {given}-{record.ends[row]} are not within the text; mend them")
+    return starts, ends
 
 
 def _nearest(text: str, stated: str, start: int) -> int | None:
-    places = range(max(start - MAX_DRIFT, 0), start + MAX_DRIFT + 1) if stated else ()
-    return min(
-        (at for at in places if text.startswith(stated, at)), key=lambda at: abs(at - start), default=None
+    first, last = max(start - MAX_DRIFT, 0), start + MAX_DRIFT
+    places = (
+        text.rfind(stated, first, start + len(stated)),
+        text.find(stated, max(start, 0), last + len(stated)),
     )
+    return min([at for at in places if at >= 0 and stated], key=lambda at: abs(at - start), default=None)
 
 
 def write(documents: Iterable[Document], stream: BinaryIO, layers: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from tagase.errors import InputError
-from tagase.formats.streams.source import BLOCK_BYTES, MAX_RECORD, Source
+from tagase.formats.streams.source import BLOCK_BYTES, HEAD_BYTES, MAX_RECORD, Source
 
 _SPACE = re.compile(r"[ \t\n]*")
 _OPENING = 1000  # characters
@@ -48,11 +48,13 @@ class _Cursor:
         self.source.check_size(len(rest), self.line)
         self.source.check_parts(rest.count("[") + rest.count("{"), "opening brackets", self.line)
         is_one_line = "\n" not in rest
+        # What is this long is a full text, which would else be parsed in vain several times.
+        wanted = max(len(rest), HEAD_BYTES if len(rest) > BLOCK_BYTES // 2 else 0)
         for chunk in self.chunks:
             added.append(chunk)
             size += len(chunk)
             # The end of a record's first line may be its end, and a live pipe then sends no more.
-            if size > min(len(rest), MAX_RECORD - len(rest)) or (is_one_line and "\n" in chunk):
+            if size > min(wanted, MAX_RECORD - len(rest)) or (is_one_line and "\n" in chunk):
                 break
         self.text, self.at = "".join([rest, *added]), 0
         return size > 0

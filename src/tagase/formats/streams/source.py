@@ -47,8 +47,16 @@ def count_of(byte: bytes, data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(byte)))
 
 
-class _PeekedStream(io.RawIOBase):
-    """A stream whose head can be looked at before it is read, even if it is a pipe."""
+def _is_binary(text: str) -> bool:
+    """A few stray control characters, as some exports leave, do not make a file binary."""
+    return "\0" in text and len(_CONTROL.findall(text)) > max(2, len(text) // 50)
+
+
+class _PeekedStream(io.BufferedIOBase):
+    """A stream whose head can be looked at before it is read, even if it is a pipe.
+
+    It passes on the bytes that it is given, where `io.BufferedReader` would copy each twice.
+    """
 
     def __init__(self, stream: BinaryIO, name: str, size: int) -> None:
         self._stream, self._name = stream, name
@@ -66,10 +74,18 @@ class _PeekedStream(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
-        data = self._unread.read(len(buffer)) or self._next(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+    def peek(self, size: int = 0) -> bytes:
+        return self.head[self._unread.tell() :]
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._unread.read(size) or self._next(BLOCK_BYTES if size < 0 else size)
+
+    def read(self, size: int | None = -1) -> bytes:
+        pieces, wanted = [], -1 if size is None else size
+        while wanted and (piece := self.read1(wanted)):
+            pieces.append(piece)
+            wanted -= len(piece)
+        return b"".join(pieces)
 
 
 class Source:
@@ -80,13 +96,14 @@ class Source:
         self.name = name
         self.path = path  # None for a stream
         self.head = peeked.head
-        self.stream: BinaryIO = io.BufferedReader(peeked)
+        self.stream = cast(BinaryIO, peeked)
         self.deleted: list[str] = []  # a reader adds the ids of the records that its file withdraws
         self.given_encoding = encoding
         self.encoding = encoding or ("utf_16" if self.head.startswith(_UTF16_MARKS) else "utf_8")
         self.errors = "cp1252-or-strict" if self.encoding == "utf_8" and not encoding else "strict"
         self.in_folder = False  # found there, and not named by the user
         self.ends_within_line = self._has_warned = False
+        self._line = 1  # on which the last of `chunks` ended
         self.units_set_aside: set[str] = set()
         self.tally = Tally()  # `read` puts the run's here
 
@@ -121,13 +138,15 @@ class Source:
     @cached_property
     def opening(self) -> str:
         """The first few pages as text, with LF line ends and no byte order mark."""
-        text = self.head[:OPENING_BYTES].decode(self.encoding, self.errors.replace("strict", "replace"))
+        data = self.head[:OPENING_BYTES]
+        text = data.decode(self.encoding, "replace")
+        if "\ufffd" in text and not _is_binary(text):  # our handler would be called for most of its bytes
+            text = data.decode(self.encoding, self.errors.replace("strict", "replace"))
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     @property
     def is_binary(self) -> bool:
-        """A few stray control characters, as some exports leave, do not make a file binary."""
-        return "\0" in self.opening and len(_CONTROL.findall(self.opening)) > max(2, len(self.opening) // 50)
+        return _is_binary(self.opening)
 
     def opening_lines(self) -> list[str]:
         """The whole lines of `opening`."""
@@ -140,20 +159,21 @@ class Source:
             raise self.error(None, "this is not a text file; save it as UTF-8 text, or name its format")
         characters = codecs.getincrementaldecoder(self.encoding)(self.errors)
         decoder = io.IncrementalNewlineDecoder(characters, translate)
-        line, mark, data = 1, "\ufeff", b"start"
+        mark, data = "\ufeff", b"start"
         while data:
-            data = cast(io.BufferedReader, self.stream).read1(size or BLOCK_BYTES // 4)
+            data = cast(io.BufferedIOBase, self.stream).read1(size or BLOCK_BYTES // 4)
             try:
                 chunk = decoder.decode(data, final=not data)
             except UnicodeError as error:
-                line += data.count(b"\n", 0, getattr(error, "start", 0))
+                line = self._line + data.count(b"\n", 0, getattr(error, "start", 0))
                 encoding = self.encoding.replace("_", "-")
                 message = f"not valid {encoding} text; save it as UTF-8, or name its encoding"
                 raise self.error(line, message) from None
+            # Only in UTF-8, and where no line ends with CR alone, is counting the bytes enough.
+            is_plain = self.encoding == "utf_8" and decoder.newlines in (None, "\n", "\r\n")
+            self._line += count_of(b"\n", data) if is_plain else chunk.count("\n")
             yield chunk.removeprefix(mark)
-            # Only in UTF-8, and where lines end with LF, is counting the bytes enough.
-            n_lines = (self.encoding == "utf_8" and count_of(b"\n", data)) or chunk.count("\n")
-            line, mark = line + n_lines, ""
+            mark = ""
 
     def blocks(self, *, translate: bool = True, separator: str = "\n") -> Iterator[tuple[int, str]]:
         """Large pieces that end with `separator` or the file, each with its first line's number."""
@@ -162,9 +182,8 @@ class Source:
         for chunk in self.chunks(translate=translate):
             before, found, after = chunk.rpartition(separator)
             if found:
-                block = "".join([*held, before, found])
-                yield line, block
-                line, held, size = line + block.count("\n"), [], 0
+                yield line, "".join([*held, before, found])
+                line, held, size = self._line - after.count("\n"), [], 0
             held.append(after)
             size += len(after)
             self.check_size(size, line)
@@ -231,7 +250,7 @@ def open_source(
             raise InputError(f"{name}: {error.strerror}; check the path and its permissions") from error
         if not isinstance(stream, LivePipe):
             # The wrapper has no file name, so compression is told from the content alone.
-            stream = xopen(io.BufferedReader(_PeekedStream(stream, name, 512)), "rb", threads=0)
+            stream = xopen(cast(BinaryIO, _PeekedStream(stream, name, 512)), "rb", threads=0)
         source = Source(stream, name, file if isinstance(file, Path) else None, encoding)
         source.tally = tally or source.tally
         yield source
