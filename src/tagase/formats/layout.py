@@ -7,7 +7,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -34,10 +34,10 @@ PlainPart = tuple[str, int, int, str]
 
 
 class BlockRun(NamedTuple):
-    """Blocks with a blank line between two. Block `b` begins at `origin + starts[b]`."""
+    """Blocks with a blank line between two. Empty ones take no room."""
 
     origin: int
-    starts: list[int]
+    blocks: list[str]
     parts: list[PlainPart]
 
 
@@ -52,7 +52,7 @@ def joined(passages: Iterable[LaidOutText], separator: str) -> LaidOutText:
     for text, own in passages:
         if text:
             texts.append(text)
-            runs += [BlockRun(origin + offset, starts, parts) for origin, starts, parts in own]
+            runs += [BlockRun(origin + offset, blocks, parts) for origin, blocks, parts in own]
             offset += len(text) + len(separator)
     return LaidOutText(separator.join(texts), runs)
 
@@ -66,11 +66,13 @@ def spelt_size(*spans: str | None) -> str:
 
 def spelt_layout(runs: Iterable[BlockRun]) -> str:
     words = []
-    for origin, starts, parts in runs:
+    for origin, blocks, parts in runs:
+        starts = list(accumulate([len(block) + 2 if block else 0 for block in blocks], initial=origin))
         for kind, first, stop, size in parts:
-            start, after = starts[first], starts[stop]
-            end = origin + (after and after - 2)
-            words.append(f"{kind}:{origin + start if start < after else end}-{end}{size}")
+            start, end = starts[first], starts[stop] - 2
+            if end < start:  # it has no text, and stands where the last block ended
+                start = end = end if start > origin else origin
+            words.append(f"{kind}:{start}-{end}{size}")
     return " ".join(words)
 
 

@@ -1,7 +1,9 @@
 """JATS, the XML of full-text articles in PubMed Central and at many publishers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from lxml import etree
 
 from tagase.document import Document
 from tagase.formats.layout import LaidOutText, joined, spelt_layout
@@ -9,7 +11,7 @@ from tagase.formats.markup.elements import plain_text
 from tagase.formats.markup.laid_out import LaidOutBlocks, passage_of
 from tagase.formats.markup.tree import TOO_DEEP, Element, local_name
 from tagase.formats.streams.source import Source
-from tagase.formats.streams.xml_stream import xml_records
+from tagase.formats.streams.xml_stream import small_tree, xml_records
 
 # Names for the parts that have no title.
 _UNTITLED = {
@@ -21,12 +23,16 @@ _UNTITLED = {
 }
 # What else PMC sends in a set of articles.
 _NOT_ARTICLES = ("error", "Reply", "book", "book-part-wrapper")
+_ONE_ARTICLE = re.compile(rb"[^<]*(?:<[?!][^<]*)*<article[\s>]")
 _NUMBERING = re.compile(r"\A(?:\d+(?:\.\d+)*[.)]?|[IVX]+[.)])\s+")
+_FRONTS = etree.XPath("front/article-meta | front-stub")
+_TITLES = etree.XPath("title-group/article-title | title-group/subtitle")
+_BARE_TRANSLATIONS = etree.XPath("title-group/trans-title | title-group/trans-subtitle")
 
 
 def read(source: Source) -> Iterator[Document]:
     count = 0
-    for article in xml_records(source, "{*}article", *_NOT_ARTICLES):
+    for article in _records(source):
         if local_name(article) != "article":
             source.set_aside(article.sourceline, "a book or an error message in place of an article")
             continue
@@ -44,6 +50,17 @@ def read(source: Source) -> Iterator[Document]:
         yield Document.from_sections([(name, one.text) for name, one in sections], id, metadata=metadata)
     if not count:
         raise source.error(None, "found no <article> in this XML; fetch it again, or name another format")
+
+
+def _records(source: Source) -> Iterable[Element]:
+    """Most files are one article."""
+    if (
+        _ONE_ARTICLE.match(source.head)
+        and (root := small_tree(source)) is not None
+        and local_name(root) == "article"
+    ):
+        return [root]
+    return xml_records(source, "{*}article", *_NOT_ARTICLES)
 
 
 def _metadata(article: Element) -> dict[str, str]:
@@ -64,12 +81,12 @@ def _metadata(article: Element) -> dict[str, str]:
 
 
 def _sections(article: Element) -> Iterator[tuple[str, LaidOutText]]:
-    for front in article.xpath("front/article-meta | front-stub"):
-        yield "title", passage_of(*front.xpath("title-group/article-title | title-group/subtitle"))
+    for front in _FRONTS(article):
+        yield "title", passage_of(*_TITLES(front))
         for translation in front.iterfind("title-group/trans-title-group"):
             yield "title", passage_of(*translation.iterchildren("trans-title", "trans-subtitle"))
         # Before version 3, NLM's DTD had no group around these.
-        yield "title", passage_of(*front.xpath("title-group/trans-title | title-group/trans-subtitle"))
+        yield "title", passage_of(*_BARE_TRANSLATIONS(front))
         for abstract in front.iterchildren("abstract", "trans-abstract"):
             yield "abstract", passage_of(abstract)
     for part in article:

@@ -32,35 +32,17 @@ class Blocks(MarkedLine):
         blocks, self._blocks = self._blocks, []
         return "\n\n".join(filter(None, blocks))
 
-    def add_block(self, element: Element) -> None:
-        self._end_block()
-        self._add_blocks_of(element)
-
-    def _add_blocks_of(self, element: Element) -> None:
+    def add_block(self, element: Element) -> int:
+        """Returns the number of the element's first block."""
+        if self._pieces or self._raised or self._floats:
+            self._end_block()
+        first = len(self._blocks)
         if len(element):
             self.add_content(element)
             self._end_block()
         else:
             self._blocks.append(single_spaced(element.text or ""))
-
-    def add_element(self, element: Element) -> None:
-        tag = element.tag
-        if tag in _BLOCKS:
-            self.add_block(element)
-        elif tag == "tr":
-            self.add_row(element)
-        elif tag in _FLOATS:
-            self.end_word()
-            self._floats.append(element)
-        elif tag == "alternatives" and (table := element.find("table")) is not None:
-            self.add_block(table)
-        elif tag == "block-alternatives" and len(element):
-            self.add_element(element[0])
-        elif tag not in _UNREAD:
-            MarkedLine.add_element(self, element)
-
-    def add_row(self, row: Element) -> None:
-        MarkedLine.add_element(self, row)
+        return first
 
     def _end_block(self) -> None:
         if self._pieces or self._raised:
@@ -70,3 +52,27 @@ class Blocks(MarkedLine):
             self._floats = []
             for element in floats:
                 self.add_block(element)
+
+    def _add_float(self, element: Element) -> None:
+        self.end_word()
+        self._floats.append(element)
+
+    def _add_table_or_best_form(self, element: Element) -> None:
+        if (table := element.find("table")) is not None:
+            self.add_element(table)
+        else:
+            self._add_best_form(element)
+
+    def _add_first_form(self, element: Element) -> None:
+        if len(element):
+            self.add_element(element[0])
+        else:
+            self._add_apart(element)
+
+    adders = MarkedLine.adders | {
+        **dict.fromkeys(_BLOCKS, add_block),
+        **dict.fromkeys(_FLOATS, _add_float),
+        **dict.fromkeys(_UNREAD, MarkedLine._add_nothing),
+        "alternatives": _add_table_or_best_form,
+        "block-alternatives": _add_first_form,
+    }

@@ -1,5 +1,8 @@
 """The text of elements with mixed content."""
 
+from collections.abc import Callable
+from typing import Any, ClassVar
+
 from tagase.formats.markup.characters import with_characters
 from tagase.formats.markup.formulas import add_formula, mathml_pieces, tex_pieces
 from tagase.formats.markup.line import Line, single_spaced
@@ -9,9 +12,8 @@ from tagase.formats.markup.tree import SILENT, Element, bare_text, local_name
 _STYLES = {"i", "b", "u", "em", "strong", "italic", "bold", "sc", "underline", "overline", "monospace"}
 _STYLES |= {"roman", "sans-serif", "strike", "named-content", "styled-content", "abbrev", "private-char"}
 _STYLES |= {"fixed-case", "scp", "span", "small", "font", "tt", "target", "chem-struct"}
-_COMMON = {*_STYLES, "sub", "sup", "xref"}
 _SPACED = {"break", "br", "p", "label", "DispFormula", "disp-formula"}
-_FORMULAS = {"inline-formula", "alternatives", "math", "tex-math"}
+_CITED = {"bibr", "fn", "table-fn"}  # the kinds of cross-reference that are no part of their sentence
 
 
 def plain_text(element: Element | None) -> str:
@@ -26,73 +28,100 @@ def plain_text(element: Element | None) -> str:
 
 
 class MarkedLine(Line):
-    """A line to which elements can be added."""
+    """A line to which elements can be added. `adders` has the method for each tag."""
 
     def add_content(self, element: Element) -> None:
         if text := element.text:
             self.add(text)
+        adder_of = self.adders.get
         for child in element[:]:  # a slice is quicker to make than an iterator
-            self.add_element(child)
+            adder_of(child.tag, MarkedLine._add_other)(self, child)
             if tail := child.tail:
                 self.add(tail)
 
     def add_element(self, element: Element) -> None:
-        name = element.tag
-        if name not in _COMMON:
-            name = local_name(element)
-        if name in _STYLES:
-            if len(element):
-                self.add_content(element)
-            else:
-                self.add(element.text)
-        elif name == "sub":
-            self.add_lowered(_inner_text(element))
-        elif name in ("sup", "xref"):
-            self._add_note(element, name)
-        elif not name:
+        self.adders.get(element.tag, MarkedLine._add_other)(self, element)
+
+    def _add_other(self, element: Element) -> None:
+        """An element whose tag has a namespace or is not listed, or a named character."""
+        if name := local_name(element):
+            MarkedLine.adders.get(name, MarkedLine._add_apart)(self, element)
+        else:
             self.add(with_characters(element.text))
-        elif name in _SPACED:
-            self.add(f" {plain_text(element)} ")
-        elif name in _FORMULAS:
-            self._add_formula(element, name)
-        elif name not in SILENT:
-            self.end_word()
+
+    def _add_apart(self, element: Element) -> None:
+        self.end_word()
+        self.add_content(element)
+        self.end_word()
+
+    def _add_nothing(self, element: Element) -> None:
+        pass
+
+    def _add_style(self, element: Element) -> None:
+        if len(element):
             self.add_content(element)
-            self.end_word()
+        else:
+            self.add(element.text)
 
-    def _add_formula(self, element: Element, name: str) -> None:
-        if name == "inline-formula":
-            self.add(_unindented(element.text))
-            for child in element:
-                self.add_element(child)
-                self.add(_unindented(child.tail))
-        elif name == "alternatives":
-            forms = [form for form in element if local_name(form) == "math" or _has_text(form)]
-            if forms:
-                self.add_element(min(forms, key=lambda form: local_name(form) != "math"))
-            else:
-                self.end_word()
-        elif name == "math":
-            add_formula(self, mathml_pieces(element))
-        elif not _repeats_mathml(element):
-            add_formula(self, tex_pieces(bare_text(element)))
+    def _add_spaced(self, element: Element) -> None:
+        self.add(f" {plain_text(element)} ")
 
-    def _add_note(self, element: Element, name: str) -> None:
-        """Add a superscript or a cross-reference. Either may be wrapped in the other."""
-        inner = next(element.iterdescendants("sup", "xref"), None) if len(element) else None
-        link = element if name == "xref" else inner if inner is not None and inner.tag == "xref" else None
-        if link is None:
+    def _add_subscript(self, element: Element) -> None:
+        self.add_lowered(_inner_text(element))
+
+    def _add_superscript(self, element: Element) -> None:
+        inner = _inner_note(element) if len(element) else None
+        if inner is not None and inner.tag == "xref":
+            self.add_citation(single_spaced(bare_text(element)), raised=True)
+        else:
             self.add_raised(_inner_text(element))
-            return
+
+    def _add_reference(self, element: Element) -> None:
         text = single_spaced(bare_text(element))
-        raised = name == "sup" or (inner is not None and text == single_spaced(bare_text(inner)))
-        if not text:
-            self.end_word()
-        elif raised or link.get("ref-type", "bibr") in ("bibr", "fn", "table-fn"):
+        inner = _inner_note(element) if len(element) else None
+        raised = inner is not None and text == single_spaced(bare_text(inner))
+        if raised or not text or element.get(b"ref-type", "bibr") in _CITED:
             self.add_citation(text, raised)
         else:
             self.end_word()
             self.add_content(element)
+
+    def _add_inline_formula(self, element: Element) -> None:
+        self.add(_unindented(element.text))
+        for child in element:
+            self.add_element(child)
+            self.add(_unindented(child.tail))
+
+    def _add_best_form(self, element: Element) -> None:
+        if forms := [form for form in element if local_name(form) == "math" or _has_text(form)]:
+            self.add_element(min(forms, key=lambda form: local_name(form) != "math"))
+        else:
+            self.end_word()
+
+    def _add_mathml(self, element: Element) -> None:
+        add_formula(self, mathml_pieces(element))
+
+    def _add_tex(self, element: Element) -> None:
+        if not _repeats_mathml(element):
+            add_formula(self, tex_pieces(bare_text(element)))
+
+    adders: ClassVar[dict[str, Callable[[Any, Element], object]]] = {
+        **dict.fromkeys(_STYLES, _add_style),
+        **dict.fromkeys(_SPACED, _add_spaced),
+        **dict.fromkeys(SILENT, _add_nothing),
+        "sub": _add_subscript,
+        "sup": _add_superscript,
+        "xref": _add_reference,
+        "inline-formula": _add_inline_formula,
+        "alternatives": _add_best_form,
+        "math": _add_mathml,
+        "tex-math": _add_tex,
+    }
+
+
+def _inner_note(element: Element) -> Element | None:
+    """A superscript and a cross-reference may each be wrapped in the other."""
+    return next(element.iterdescendants("sup", "xref"), None)
 
 
 def _inner_text(element: Element) -> str:

@@ -1,16 +1,12 @@
 """Blocks of JATS, with a note of which are headings, captions and cells."""
 
-from itertools import accumulate
-
 from tagase.formats.layout import BlockRun, LaidOutText, PlainPart, spelt_size
 from tagase.formats.markup.blocks import Blocks
-from tagase.formats.markup.line import single_spaced
 from tagase.formats.markup.tree import Element
 
 # A title of one of these is a heading, whose level is the number of them around it.
 _DIVISIONS = {"sec", "abstract", "trans-abstract", "ack", "app-group", "app", "glossary", "notes"}
 _DIVISIONS |= {"sub-article", "response", "boxed-text", "fn-group"}
-_NOTED = {"title", "label", "table"}
 _DEEPEST_HEADING = 5
 
 
@@ -29,56 +25,55 @@ class LaidOutBlocks(Blocks):
 
     def take_passage(self) -> LaidOutText:
         self._end_block()
-        starts = [0, *accumulate([len(block) + 2 if block else 0 for block in self._blocks])]
-        parts, self._parts = self._parts, []
-        return LaidOutText(self.take(), [BlockRun(0, starts, parts)] if parts else [])
+        runs, self._parts = [BlockRun(0, self._blocks, self._parts)] if self._parts else [], []
+        return LaidOutText(self.take(), runs)
 
-    def add_block(self, element: Element) -> None:
-        self._end_block()
-        kind = element.tag
-        if kind not in _NOTED or self._is_in_part:
-            self._add_blocks_of(element)
-            return
-        first = len(self._blocks)
-        if kind == "table":
-            self._parts.append((kind, first, first, ""))
-            self._add_blocks_of(element)
-        else:
-            self._add_part(element, _kind_of_title(element) if kind == "title" else kind, "")
-
-    def add_row(self, row: Element) -> None:
+    def _add_title_or_label(self, element: Element) -> None:
         if self._is_in_part:
-            Blocks.add_row(self, row)
+            self.add_block(element)
             return
-        is_header, has_cells = row.getparent().tag == "thead", False
+        self._end_block()
+        self._is_in_part = True
+        first = self.add_block(element)
+        self._is_in_part = False
+        kind = "label" if element.tag == "label" else _kind_of_title(element)
+        self._parts.append((kind, first, len(self._blocks), ""))
+
+    def _add_table(self, table: Element) -> None:
+        if not self._is_in_part:
+            self._note_start("table")
+        self.add_block(table)
+
+    def _add_row(self, row: Element) -> None:
+        if self._is_in_part or not len(row):
+            self._add_apart(row)
+            return
+        self._note_start("tr")
+        self._is_in_part, is_header = True, row.getparent().tag == "thead"
         blocks, parts = self._blocks, self._parts
-        self.end_word()
         self.add(row.text)
         for child in row[:]:
-            if (tag := child.tag) != "td" and tag != "th":
-                self.add_element(child)
+            if (tag := child.tag) == "td" or tag == "th":
+                first, columns, rows = self.add_block(child), child.get(b"colspan"), child.get(b"rowspan")
+                size = "" if columns == rows and rows in (None, "1") else spelt_size(columns, rows)
+                parts.append(("th" if is_header else tag, first, len(blocks), size))
             else:
-                if self._pieces or self._raised or self._floats:
-                    self._end_block()
-                first, kind = len(blocks), "th" if is_header else tag
-                if not has_cells:
-                    parts.append(("tr", first, first, ""))
-                    has_cells = True
-                size = spelt_size(child.get("colspan"), child.get("rowspan"))
-                if len(child):
-                    self._add_part(child, kind, size)
-                else:  # an article can have thousands of these, so they are spared two calls
-                    blocks.append(single_spaced(child.text or ""))
-                    parts.append((kind, first, first + 1, size))
+                self.add_element(child)
             if (tail := child.tail) and (self._pieces or self._raised or not tail.isspace()):
                 self.add(tail)
+        self._is_in_part = False
         self.end_word()
 
-    def _add_part(self, element: Element, kind: str, size: str) -> None:
-        first, self._is_in_part = len(self._blocks), True
-        self._add_blocks_of(element)
-        self._is_in_part = False
-        self._parts.append((kind, first, len(self._blocks), size))
+    def _note_start(self, kind: str) -> None:
+        self._end_block()
+        self._parts.append((kind, len(self._blocks), len(self._blocks), ""))
+
+    adders = Blocks.adders | {
+        "title": _add_title_or_label,
+        "label": _add_title_or_label,
+        "table": _add_table,
+        "tr": _add_row,
+    }
 
 
 def _kind_of_title(title: Element) -> str:

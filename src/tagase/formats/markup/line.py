@@ -80,16 +80,21 @@ class Line:
 
     def add_citation(self, text: str, raised: bool) -> None:
         """Add a reference to the bibliography, in brackets if only its typeface set it apart."""
+        if not text:
+            self.end_word()
+            return
         if self._raised:
             self._place_raised("")
-        last, is_number = self._last(), _NUMBER_LIST.fullmatch(text) is not None
-        between = self._pieces[self._cited : self._cited + 3]
+        last, is_number = self._last(), text.isdecimal() or _NUMBER_LIST.fullmatch(text) is not None
         in_list = (
-            self._cited > 0 and is_number and len(between) < 3 and _SEPARATOR.fullmatch("".join(between))
+            is_number
+            and self._cited > 0
+            and len(self._pieces) - self._cited < 3
+            and _SEPARATOR.fullmatch(between := "".join(self._pieces[self._cited :]))
         )
         if in_list and self._bracketed:
             self._pieces[self._cited - 1 :] = [self._pieces[self._cited - 1][:-1]]
-            text = f"{''.join(between) or ','}{text}]"
+            text = f"{between or ','}{text}]"
         else:
             bare = is_number and not in_list and last.strip() != ""
             self._bracketed = (raised or bare) and text[0] not in "[(" and last not in ("[", "(")
