@@ -4,13 +4,12 @@ import json
 from bisect import bisect_right
 from collections import ChainMap
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from itertools import chain, repeat
+from functools import lru_cache
+from itertools import compress, count, repeat
 from typing import Any
 
 from tagase.document import Document, bio
 from tagase.document.items import Section
-from tagase.document.layers import Entities
 from tagase.errors import InputError
 from tagase.formats.offsets import Conversion, conversion, length_in, same_words
 from tagase.formats.standoff.bioc_relations import Anchor, relation_of
@@ -65,7 +64,7 @@ def _document(node: Node, source: Source, line: int) -> Document:
     pieces: list[_Piece] = []
     extents: list[tuple[str, int, int]] = []  # each passage's name and its range of pieces
     marks: list[_Marks] = []
-    parts: list[Node] = []  # whatever can hold annotations and relations, in the order of `marks`
+    parts: list[Node] = []  # whatever holds annotations or relations, in the order of `marks`
     for passage in node["passages"]:
         first, sentences = len(pieces), passage.get("sentences") or ()
         texts = [passage] if passage.get("text") else sentences
@@ -76,33 +75,46 @@ def _document(node: Node, source: Source, line: int) -> Document:
         name = str(infons.get("section_type") or infons.get("type") or "")
         extents.append((_SECTION_NAMES.get(name, name), first, len(pieces)))
         for part in (passage, *sentences):
-            marks.append((_located(part, source, line), first, len(pieces)))
-            parts.append(part)
-    marks.append((_located(node, source, line), 0, len(pieces)))
-    parts.append(node)
+            if part.get("annotations") or part.get("relations"):
+                marks.append((_located(part, source, line), first, len(pieces)))
+                parts.append(part)
+    if node.get("annotations") or node.get("relations"):
+        marks.append((_located(node, source, line), 0, len(pieces)))
+        parts.append(node)
 
     metadata = _metadata(node)
-    units = ["characters"] if metadata.pop(UNIT_KEY, None) == "characters" else _possible_units(pieces)
-    best = _Reading(pieces, marks, units[0])
-    for unit in units[1:]:
-        if any(best.faults()):
-            best = min(best, _Reading(pieces, marks, unit), key=_Reading.faults)
+    best = _Reading(pieces, marks, "characters")
+    if metadata.pop(UNIT_KEY, None) != "characters" and any(best.faults()):
+        for unit in _other_units(best.text):
+            if any(best.faults()):
+                best = min(best, _Reading(pieces, marks, unit), key=_Reading.faults)
 
-    sections = []
+    sections, text, origins = [], best.text, best.origins
     for name, first, stop in extents:
         if first < stop and (name or len(extents) > 1):
-            start, end = best.starts[first], best.starts[stop - 1] + len(pieces[stop - 1][1])
-            sections.append(Section._make((start, end, best.text[start:end], name or "passage")))
+            start, end = origins[first], origins[stop - 1] + len(pieces[stop - 1][1])
+            words = pieces[first][1] if first + 1 == stop else text[start:end]
+            sections.append(tuple.__new__(Section, (start, end, words, name or "passage")))
     _check_places(best, source, line)
-    entities = best.entities()
-    if any(part.get("relations") for part in parts) and (
+    concepts = _Concepts([mark.get("infons") or {} for group, _, _ in marks for mark in group])
+    if any(map(dict.get, parts, repeat("relations"))) and (
         links := _relations(parts, marks, best, source, line)
     ):
-        labels, given, identifiers, _ = best.concepts
-        metadata["relations"] = respelt(links, labels, given, identifiers)
+        metadata["relations"] = respelt(links, concepts.labels, concepts.given, concepts.identifiers)
+    fragments = [best.fragments.get(row, ()) for row in range(len(best.starts))] if best.fragments else None
+    entities = entities_of(
+        text,
+        best.starts,
+        best.ends,
+        concepts.labels,
+        concepts.scores,
+        concepts.identifiers,
+        fragments,
+        concepts.names,
+    )
     id = node.get("id")
     return Document(
-        best.text,
+        text,
         None if id in (None, "") else str(id),
         metadata=metadata,
         sections=sections,
@@ -111,12 +123,11 @@ def _document(node: Node, source: Source, line: int) -> Document:
 
 
 def _check_places(reading: "_Reading", source: Source, line: int) -> None:
-    lost, altered = reading.misfits
-    if lost:
+    if lost := reading.lost:
         name = str(lost[0].get("text") or lost[0].get("id"))[:40]
         raise InputError(f"the annotation {name!r} does not lie within the text; mend its location")
     # Published corpora have a few such annotations, so they are reported and not refused.
-    if altered:
+    if altered := reading.altered:
         name = str(altered[0]["text"])[:40]
         source.warn_once(line, f"kept the offsets of {name!r}, and of any others, where the text differs")
 
@@ -153,11 +164,12 @@ def _metadata(node: Node) -> Node:
 def _relations(
     parts: list[Node], marks: list[_Marks], reading: "_Reading", source: Source, line: int
 ) -> list[Node]:
-    anchors = [
-        Anchor._make((start, end, infons.get("identifier")))
-        for infons, (start, end) in zip(reading.infons, reading.spans, strict=True)
-    ]
-    named = [(str(mark.get("id")), anchor) for mark, anchor in zip(reading.marks, anchors, strict=True)]
+    every = [mark for group, _, _ in marks for mark in group]
+    identifiers = [(mark.get("infons") or {}).get("identifier") for mark in every]
+    anchors = list(
+        map(tuple.__new__, repeat(Anchor), zip(reading.starts, reading.ends, identifiers, strict=True))
+    )
+    named = list(zip([str(mark.get("id")) for mark in every], anchors, strict=True))
     everywhere, relations, first = dict(named), [], 0
     for part, (group, _, _) in zip(parts, marks, strict=True):
         first += len(group)
@@ -176,12 +188,9 @@ def _relations(
     return relations
 
 
-def _possible_units(pieces: list[_Piece]) -> list[str]:
+def _other_units(text: str) -> list[str]:
     """The DTD asks for bytes, but many tools count characters."""
-    text = "".join([text for _, text in pieces])
-    if text.isascii():
-        return ["characters"]
-    return ["characters", *(unit for unit in ("bytes", "utf-16") if length_in(text, unit) != len(text))]
+    return [unit for unit in ("bytes", "utf-16") if not text.isascii() and length_in(text, unit) != len(text)]
 
 
 class _Reading:
@@ -191,26 +200,17 @@ class _Reading:
         self.pieces, self.unit = pieces, unit
         self.offsets = [offset for offset, _ in pieces]
         self.conversions: dict[int, Conversion] = {}
-        self.starts: list[int] = []
-        self.gaps: list[int] = []
+        self.origins: list[int] = []  # where each piece lies in the text
+        self.n_overlaps = self.n_wide_gaps = 0
         self.text = self._laid_out()
-        self.marks = list(chain.from_iterable([group for group, _, _ in marks]))
-        self.infons: list[Node] = [mark.get("infons") or {} for mark in self.marks]
-        self.spans: list[tuple[int, int]] = []
+        self.starts: list[int] = []
+        self.ends: list[int] = []
         self.fragments: dict[int, tuple[tuple[int, int], ...]] = {}
-        spans = self.spans
-        is_unmoved = unit == "characters" and self.starts == self.offsets
+        self.lost: list[Node] = []  # the annotations that lie outside the text
+        self.altered: list[Node] = []  # those whose own text is not at their offsets
+        is_moved = unit != "characters" or self.origins != self.offsets
         for group, first, stop in marks:
-            for mark in group:
-                for place in (places := mark["locations"]):
-                    start = int(place["offset"])
-                    end = start + int(place["length"])
-                    if not is_unmoved:
-                        start, end = self._index(start, first, stop), self._index(end, first, stop)
-                    spans.append((start, end))
-                if len(places) > 1:
-                    parts, spans[-len(places) :] = spans[-len(places) :], []
-                    spans.append(self._covering(parts))
+            self._place(group, first, stop, is_moved)
 
     def _laid_out(self) -> str:
         """Each piece at its own offset, or on a new line if that is already taken."""
@@ -220,12 +220,39 @@ class _Reading:
             gap = offset - foreign_end
             if length + gap > MAX_RECORD:
                 raise InputError(f"a passage's offset is past {MAX_RECORD:,}; mend it")
-            filler = "\n" if gap < 0 else " " * gap if not parts else "\n".ljust(gap)[:gap]
+            if gap < 0:
+                filler, self.n_overlaps = "\n", self.n_overlaps + 1
+            elif not (parts and gap):
+                filler = " " * gap
+            else:
+                filler, self.n_wide_gaps = "\n".ljust(gap), self.n_wide_gaps + (gap > 1)
             parts += filler, text
-            self.gaps.append(gap)
-            self.starts.append(start := length + len(filler))
-            length, foreign_end = start + len(text), offset + length_in(text, self.unit)
+            self.origins.append(start := length + len(filler))
+            length = start + len(text)
+            foreign_end = offset + (len(text) if text.isascii() else length_in(text, self.unit))
         return "".join(parts)
+
+    def _place(self, marks: list[Node], first: int, stop: int, is_moved: bool) -> None:
+        text, length, starts, ends = self.text, len(self.text), self.starts, self.ends
+        parts: list[tuple[int, int]] = []
+        for mark in marks:
+            is_split = len(places := mark["locations"]) > 1
+            for place in places:
+                start = int(place["offset"])
+                end = start + int(place["length"])
+                if is_moved:
+                    start, end = self._index(start, first, stop), self._index(end, first, stop)
+                if is_split:
+                    parts.append((start, end))
+            if is_split:
+                (start, end), parts = self._covering(parts), []
+            if not 0 <= start < end <= length:
+                self.lost.append(mark)
+            if (stated := mark.get("text")) != (found := text[start:end]) and stated:
+                is_same = len(starts) in self.fragments or same_words(found, str(stated))
+                self.altered += [] if is_same else [mark]
+            starts.append(start)
+            ends.append(end)
 
     def _index(self, offset: int, first: int, stop: int) -> int:
         """Where an offset falls in the text, or -1. The pieces from `first` to `stop` are tried first."""
@@ -235,69 +262,46 @@ class _Reading:
                 if place not in self.conversions:
                     self.conversions[place] = conversion(self.pieces[place][1], self.unit)
                 if (inner := self.conversions[place](offset - self.offsets[place])) >= 0:
-                    return self.starts[place] + inner
+                    return self.origins[place] + inner
         return -1
 
     def _covering(self, parts: list[tuple[int, int]]) -> tuple[int, int]:
         if any(start >= end for start, end in parts):
             return -1, -1
-        self.fragments[len(self.spans)] = tuple(sorted(parts))
+        self.fragments[len(self.starts)] = tuple(sorted(parts))
         return min(parts)[0], max(end for _, end in parts)
-
-    @cached_property
-    def misfits(self) -> tuple[list[Node], list[Node]]:
-        """The annotations that lie outside the text, and those whose own text is not at their offsets."""
-        text, length, lost, altered = self.text, len(self.text), [], []
-        for number, (start, end) in enumerate(self.spans):
-            mark = self.marks[number]
-            if not 0 <= start < end <= length:
-                lost.append(mark)
-            if (stated := mark.get("text")) and stated != text[start:end] and number not in self.fragments:
-                altered += [] if same_words(text[start:end], str(stated)) else [mark]
-        return lost, altered
 
     def faults(self) -> tuple[int, ...]:
         """Lower is likelier. Where the annotations leave it open, the right unit leaves small gaps."""
-        n_overlaps, n_wide = sum(gap < 0 for gap in self.gaps), sum(gap > 1 for gap in self.gaps[1:])
-        return *map(len, self.misfits), n_overlaps, n_wide
+        return len(self.lost), len(self.altered), self.n_overlaps, self.n_wide_gaps
 
-    @cached_property
-    def concepts(self) -> tuple[list[str], _Strings, _Strings, _Strings]:
-        """Each annotation's label, its identifier as the file gives it and as it is read, and its name."""
-        infons, keys = self.infons, set().union(*self.infons)
-        identifiers: _Strings = [None] * len(infons)
-        for key in filter(keys.__contains__, reversed(_IDENTIFIER_KEYS)):
-            for row, given in enumerate(map(dict.get, infons, repeat(key))):
-                if given and (identifier := str(given)) not in _NO_IDENTIFIER:
-                    identifiers[row] = identifier
-        labels = [str(one.get("type") or bio.UNNAMED) for one in infons]
-        if keys.isdisjoint((OWN_SPELLING_KEY, "name")):
-            return labels, identifiers, identifiers, []
-        return labels, identifiers, *_links(infons, labels, identifiers)
 
-    def entities(self) -> Entities:
-        labels, _, identifiers, names = self.concepts
-        scores = list(map(dict.get, self.infons, repeat("score")))
-        return entities_of(
-            self.text,
-            [start for start, _ in self.spans],
-            [end for _, end in self.spans],
-            labels,
-            _scores(scores) if scores.count(None) < len(scores) else None,
-            identifiers,
-            [self.fragments.get(number, ()) for number in range(len(labels))] if self.fragments else None,
-            names,
+class _Concepts:
+    """Each annotation's label, its identifier as the file gives it and as it is read, its name and score."""
+
+    def __init__(self, infons: list[Node]) -> None:
+        self.labels = [str(one.get("type") or bio.UNNAMED) for one in infons]
+        keys = set().union(*infons)
+        self.given: _Strings = [None] * len(infons)
+        for key in reversed([*filter(keys.__contains__, _IDENTIFIER_KEYS)]):
+            for row, one in enumerate(infons):
+                if key in one and (given := one[key]) and (identifier := str(given)) not in _NO_IDENTIFIER:
+                    self.given[row] = identifier
+        has_links = OWN_SPELLING_KEY in keys or "name" in keys
+        self.identifiers, self.names = (
+            _links(infons, self.labels, self.given) if has_links else (self.given, [])
         )
+        self.scores = _scores([one.get("score") for one in infons]) if "score" in keys else None
 
 
 def _links(infons: list[Node], labels: list[str], given: _Strings) -> tuple[_Strings, _Strings]:
     """The identifiers and the names. One that was corrected in an editor has left the other infons stale."""
-    identifiers, names = given.copy(), list[str | None](repeat(None, len(given)))
-    for row, (one, identifier) in enumerate(zip(infons, given, strict=True)):
-        if not identifier:
-            continue
+    identifiers = given.copy()
+    names: _Strings = [None] * len(given)
+    for row in compress(count(), given):
+        one = infons[row]
         if own := one.get(OWN_SPELLING_KEY):
-            if not _mean_the_same(own := str(own), identifier, labels[row]):
+            if not _mean_the_same(own := str(own), given[row], labels[row]):
                 continue
             identifiers[row] = own
         # Where PubTator 3 has no name, it repeats the number.
@@ -311,11 +315,11 @@ def _mean_the_same(identifier: str, other: str, label: str) -> bool:
     return concepts_of(identifier, label) == concepts_of(other, label)
 
 
-def _scores(values: list[Any]) -> list[float | None]:
+def _scores(values: list[Any]) -> list[float | None] | None:
     try:
         return list(map(float, values))
     except (TypeError, ValueError):
-        return list(map(_score, values))
+        return list(map(_score, values)) if values.count(None) < len(values) else None
 
 
 def _score(value: Any) -> float | None:

@@ -10,7 +10,7 @@ from tagase.formats.standoff.bioc_writer import node_of
 from tagase.formats.streams.source import Source
 from tagase.formats.streams.xml_stream import expect_root, text_of, xml_records
 
-_LISTS = {tag: f"{tag}s" for tag in ("passage", "sentence", "annotation", "relation", "node")}
+_LISTS = {tag: f"{tag}s" for tag in ("passage", "sentence", "annotation", "relation")}
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE collection SYSTEM "BioC.dtd">
 <collection><source>tagase</source><date></date><key></key>
@@ -20,21 +20,25 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 def read(source: Source) -> Iterator[Document]:
     expect_root(source, "collection")
     for element in xml_records(source, "document"):
-        with source.at(element.sourceline):
-            document = document_of({"passages": []} | _node(element), source, element.sourceline)
+        with source.at(line := element.sourceline):
+            document = document_of({"passages": []} | _node(element), source, line)
         yield document
 
 
 def _node(element: Any) -> Node:
     infons: dict[str, str] = {}
-    node: Node = dict(element.items(), infons=infons)
+    node: Node = {"infons": infons}
+    if (id := element.get(b"id")) is not None:  # lxml would encode a name that is a str on every call
+        node["id"] = id
     for child in element[:]:  # a slice is quicker to make than an iterator
         tag = child.tag
-        if tag == "infon":  # lxml would encode a key that is a str on every call
+        if tag == "infon":
             infons[child.get(b"key", "")] = "".join(child.itertext()) if len(child) else child.text or ""
         elif tag == "location":
             place = {"offset": child.get(b"offset"), "length": child.get(b"length")}
             node.setdefault("locations", []).append(place)
+        elif tag == "node":
+            node.setdefault("nodes", []).append(dict(child.items()))
         elif tag in _LISTS:
             node.setdefault(_LISTS[tag], []).append(_node(child))
         else:
