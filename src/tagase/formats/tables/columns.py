@@ -36,6 +36,7 @@ _TEXT_KEYS = frozenset(
     " ".join([*_SECTION_NAMES.values(), _LOOSE_TEXT_NAMES, _OPENALEX_TITLE, INVERTED_KEY]).split()
 )
 NO_ABSTRACT = "[No abstract available]"  # Scopus's placeholder
+_LONGEST_HEADING = 60
 _LONGEST_MISSING = len(NO_ABSTRACT)
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+?(\d\d?)")
@@ -49,7 +50,7 @@ def column_key(name: object) -> str:
 
 def may_head_text(name: str) -> bool:
     """Whether a column of this name can hold a title, an abstract or a text."""
-    return column_key(name) in _TEXT_KEYS
+    return len(name := name.strip()) < _LONGEST_HEADING and column_key(name) in _TEXT_KEYS
 
 
 class TableColumns(NamedTuple):

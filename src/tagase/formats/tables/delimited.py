@@ -18,7 +18,7 @@ from tagase.formats.options import NamedColumns
 from tagase.formats.streams.source import Source
 from tagase.formats.tables.cells import Row, is_blank
 from tagase.formats.tables.columns import may_head_text
-from tagase.formats.tables.headers import MAX_NAME, Header, find_header
+from tagase.formats.tables.headers import Header, find_header
 from tagase.formats.tables.mentions import mention_batches, mention_columns
 from tagase.formats.tables.rows import table_documents
 from tagase.formats.tables.separators import SAMPLE_ROWS, SEPARATORS, guess_separator, sample_rows
@@ -33,7 +33,7 @@ def recognises(source: Source, *, format: str) -> bool:
     """Whether this is a table whatever its name, and not XML or prose that opens "Title, abstract, …"."""
     if source.opening.lstrip().startswith("<"):
         return False
-    if not any(len(cell) < 60 and may_head_text(cell) for cell in _ANY_SEPARATOR.split(source.opening)):
+    if not any(map(may_head_text, _ANY_SEPARATOR.split(source.opening))):
         return False  # at once, for a folder of a million texts
     separator, header, rows = _layout(source, NamedColumns())
     if header is None or len(header.names) < 2 or (separator == "\t") != (format == "tsv"):
@@ -57,7 +57,7 @@ def read(source: Source, *, named: NamedColumns) -> Iterator[Document]:
     return table_documents(source, rows, named)
 
 
-def _layout(source: Source, named: NamedColumns) -> tuple[str, Header | None, list[Row]]:
+def _layout(source: Source, named: NamedColumns) -> tuple[str, Header | None, Sequence[Row]]:
     """The separator, the header if there is one, and the first rows."""
 
     def header_in(rows: Sequence[Row]) -> Header | None:
@@ -68,14 +68,14 @@ def _layout(source: Source, named: NamedColumns) -> tuple[str, Header | None, li
 
     def header_fit(rows: Sequence[Row]) -> tuple[int, int] | None:
         # Under a wrong separator no cell is a heading, which this shows in a tenth of the time.
-        if not any(named) and not any(may_head_text(cell[:MAX_NAME]) for _, cells in rows for cell in cells):
+        if not any(named) and not any(may_head_text(cell) for _, cells in rows for cell in cells):
             return None
         return (header.known(), len(header.names)) if (header := header_in(rows)) else None
 
     separator = guess_separator(source.opening, header_fit)
     rows = sample_rows(source.opening, separator)
     if 1 < len(rows) < SAMPLE_ROWS and source.opening_lines() != source.opening.split("\n"):
-        rows.pop()  # it may be cut off
+        rows = rows[:-1]  # it may be cut off
     return separator, header_in(rows), rows
 
 
@@ -84,7 +84,7 @@ def _is_spaced(header: Header) -> bool:
     return len(header.names) > 1 and all(name.startswith(" ") for name in header.names[1:])
 
 
-def _has_row_names(source: Source, header: Header, rows: list[Row]) -> bool:
+def _has_row_names(source: Source, header: Header, rows: Sequence[Row]) -> bool:
     """Whether R's `write.table` saved this, with a quoted number before each row and no heading for it."""
     below = [cells for _, cells in rows[1:]]
     return (

@@ -1,7 +1,7 @@
 """Parquet: documents in, mentions out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, repeat
 from typing import Any, BinaryIO
 
 from tagase.document import Document
@@ -45,20 +45,20 @@ def _rows(table: Any, header: Header) -> Iterator[Row]:
     yield 0, header.names
     if not table.metadata.num_rows:
         return  # pyarrow 19 cannot iterate over a file without row groups
-    needed = [table.schema_arrow.names[position] for position in header.columns.positions()]
-    texts = [field.name for field in table.schema_arrow if "string" in str(field.type)]
-    sample = next(table.iter_batches(SAMPLE_ROWS, columns=[*{*needed, *texts}], use_threads=False))
-    batches = table.iter_batches(_READ_ROWS, columns=needed, use_threads=False)
-
     names = table.schema_arrow.names
+    needed = {names[position] for position in header.columns.positions()}
+    others = {field.name for field in table.schema_arrow if "string" in str(field.type)} - needed
 
-    def cells_of(batch: Any) -> Iterator[tuple[Any, ...]]:
-        found = dict(zip(batch.schema.names, map(_cells, batch.columns), strict=True))
-        unread = [None] * len(batch)
-        return zip(*(found.get(name, unread) for name in names), strict=True)
+    def batches(size: int, wanted: set[str]) -> Iterator[dict[str, list[Any]]]:
+        for batch in table.iter_batches(size, columns=list(wanted), use_threads=False):
+            yield dict(zip(batch.schema.names, map(_cells, batch.columns), strict=True))
 
-    later = islice(chain.from_iterable(map(cells_of, batches)), len(sample), None)
-    yield from enumerate(chain(cells_of(sample), later), 1)
+    line, sample = 1, next(batches(SAMPLE_ROWS, others)) if others else {}
+    for found in batches(_READ_ROWS, needed):
+        columns = [found.get(name) or chain(sample.get(name, ()), repeat(None)) for name in names]
+        n_rows = len(next(iter(found.values())))
+        yield from zip(range(line, line + n_rows), zip(*columns, strict=False), strict=False)
+        line, sample = line + n_rows, {}
 
 
 def _cells(column: Any) -> Any:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from tagase.formats.tables.cells import Row, filled_rows
@@ -15,10 +16,11 @@ SAMPLE_ROWS = 30
 HeaderFit = Callable[[Sequence[Row]], tuple[int, int] | None]
 
 
-def sample_rows(opening: str, separator: str) -> list[Row]:
+@lru_cache(maxsize=len(SEPARATORS))  # a file's are needed to recognise it, and again to read it
+def sample_rows(opening: str, separator: str) -> Sequence[Row]:
     """The first rows that are not empty, read leniently."""
     rows = enumerate(csv.reader(io.StringIO(opening), delimiter=separator), 1)
-    return list(islice(filled_rows(rows), SAMPLE_ROWS))
+    return tuple(islice(filled_rows(rows), SAMPLE_ROWS))
 
 
 def guess_separator(opening: str, header_fit: HeaderFit = lambda rows: None, among: str = SEPARATORS) -> str:

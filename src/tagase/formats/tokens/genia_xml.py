@@ -34,7 +34,7 @@ def _lines(parent: Any) -> Iterator[tuple[Any, Any]]:
     for child in parent:
         if child.tag == "sentence":
             yield parent, child
-        elif child.find(".//sentence") is not None:
+        elif next(child.iterdescendants("sentence"), None) is not None:
             yield from _lines(child)
         elif child.tag != "articleinfo" and "".join(child.itertext()).strip():
             yield child if parent.tag == "article" else parent, child
@@ -47,7 +47,8 @@ class _Article:
         self.id = (element.findtext("articleinfo/bibliomisc") or "").strip().removeprefix("MEDLINE:")
         self.parts: list[str] = []
         self.length = 0
-        self.words: list[tuple[int, int, str | None]] = []
+        self.words: list[tuple[int, int]] = []
+        self.tags: list[str | None] = []
         self.terms: list[tuple[int, int, str]] = []
         self.lengths: list[int] = []
         self.sections: list[tuple[int, int, str]] = []
@@ -71,17 +72,20 @@ class _Article:
     def _walk(self, element: Any) -> None:
         start, tag = self.length, element.tag
         self._add(element.text)
-        for child in element[:] if len(element) else ():  # a slice is quicker to make than an iterator
-            self._walk(child)
-            self._add(child.tail)
+        if len(element):
+            for child in element[:]:  # a slice is quicker to make than an iterator
+                self._walk(child)
+                if tail := child.tail:
+                    self._add(tail)
         if start == self.length:
             return
-        if tag == "w":
-            if self.words and self.words[-1][1:] == (start, _FRAGMENT):
+        if tag == "w":  # lxml would encode an attribute's name that is a str on every call
+            if self.tags and self.tags[-1] == _FRAGMENT and self.words[-1][1] == start:
                 start = self.words.pop()[0]
-            pos = element.get("c")
-            self.words.append((start, self.length, None if pos == "_" else pos))
-        elif tag == "cons" and (sem := element.get("sem")):
+                self.tags.pop()
+            self.words.append((start, self.length))
+            self.tags.append(None if (pos := element.get(b"c")) == "_" else pos)
+        elif tag == "cons" and (sem := element.get(b"sem")):
             # A coordination, "(AND G#a G#a)", takes the class of its first member.
             self.terms.append((start, self.length, found[1] if (found := _CLASS.search(sem)) else sem))
 
@@ -89,8 +93,8 @@ class _Article:
         text = "".join(self.parts)[:-1]
         sentences = None
         if self.words:
-            pos = [tag for *_, tag in self.words]
-            sentences = Sentences.of(Tokens.of(text, self.words, pos if any(pos) else None), self.lengths)
+            tokens = Tokens.of(text, self.words, self.tags if any(self.tags) else None)
+            sentences = Sentences.of(tokens, self.lengths)
         starts, ends, labels = zip(*self.terms, strict=True) if self.terms else ((), (), ())
         nothing = [None] * len(labels)
         columns = {"label": labels, "score": nothing, "identifier": nothing, "fragments": [()] * len(labels)}

@@ -12,6 +12,7 @@ from tagase.document.columns import NO_EDIT, Coded, edit_between
 from tagase.document.items import Section
 from tagase.document.layers import Chunks, Entities, Sentences, Tokens
 from tagase.formats.streams.source import Source
+from tagase.kernels.arrays import Ints
 
 MAX_SENTENCE_TOKENS = 2_000_000
 UNMARKED_SENTENCES = 100  # a document's size in a file that marks no documents
@@ -73,19 +74,12 @@ def documents_of(source: Source, items: Iterable[TaggedSentence | DocumentStart]
 
 
 def document_of(sentences: list[TaggedSentence], id: str | None) -> Document:
-    words = list(chain.from_iterable(sentence.words for sentence in sentences))
-    gaps = list(chain.from_iterable(s.gaps or ["\n", *" " * (len(s.words) - 1)] for s in sentences))
-    pieces = [""] * (2 * len(words))
-    pieces[::2], pieces[1::2] = gaps, words
-    if sentences:
-        pieces[0] = sentences[0].before
-    offsets = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
-    text = "".join(pieces) + (sentences[-1].after if sentences else "")
-
+    words = list(chain.from_iterable([sentence.words for sentence in sentences]))
+    text, starts, ends = _laid_out(sentences, words)
     pos, lemmas = _column(sentences, "pos", None), _column(sentences, "lemmas", None)
     edits = lemmas and edits_of(words, lemmas.tolist())
-    tokens = Tokens(text, offsets[::2].copy(), offsets[1::2].copy(), pos=pos, lemma=edits)
-    layer = Sentences.of(tokens, (len(sentence.words) for sentence in sentences))
+    tokens = Tokens(text, starts, ends, pos=pos, lemma=edits)
+    layer = Sentences.of(tokens, [len(sentence.words) for sentence in sentences])
     spans: dict[str, Any] = {}
     for name, kind in (("chunks", Chunks), ("entities", Entities)):
         if (tags := _column(sentences, name, "O")) is not None:
@@ -96,6 +90,26 @@ def document_of(sentences: list[TaggedSentence], id: str | None) -> Document:
             if name == "entities" and any(sentence.links for sentence in sentences):
                 spans[name] = spans[name].with_columns(_links(sentences, layer, firsts.tolist()))
     return Document(text, id, sections=_sections(sentences, layer), sentences=layer, **spans)
+
+
+def _laid_out(sentences: list[TaggedSentence], words: list[str]) -> tuple[str, Ints, Ints]:
+    """The text, and where each of its `words` starts and ends."""
+    lengths, gaps = np.fromiter(map(len, words), np.int32, len(words)), np.ones(len(words), np.int32)
+    pieces: list[str] = []
+    first = 0
+    for sentence in sentences:
+        stop = first + len(sentence.words)
+        if sentence.gaps:
+            gaps[first:stop] = list(map(len, sentence.gaps))
+            pieces += chain.from_iterable(zip(sentence.gaps, sentence.words, strict=True))
+        else:
+            pieces += "\n", " ".join(sentence.words)
+        first = stop
+    if sentences:
+        pieces[0], gaps[0] = sentences[0].before, len(sentences[0].before)
+        pieces.append(sentences[-1].after)
+    ends = (gaps + lengths).cumsum(dtype=np.int32)
+    return "".join(pieces), ends - lengths, ends
 
 
 def _links(sentences: list[TaggedSentence], layer: Sentences, firsts: list[int]) -> dict[str, list[Any]]:
@@ -110,7 +124,7 @@ def _column(sentences: list[TaggedSentence], name: str, filler: str | None) -> C
     """One column of the whole document, or None if it has no value anywhere."""
     if not any(getattr(sentence, name) for sentence in sentences):
         return None
-    column = Coded.of(chain.from_iterable(getattr(s, name) or [filler] * len(s.words) for s in sentences))
+    column = Coded.of(chain.from_iterable([getattr(s, name) or [filler] * len(s.words) for s in sentences]))
     return column if any(column.values) else None
 
 

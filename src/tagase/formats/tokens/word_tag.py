@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import BinaryIO
 
 from tagase.document import Document
@@ -76,10 +77,9 @@ def _words_and_tags(source: Source, number: int, items: list[str]) -> tuple[list
     words: list[str] = []
     tags: list[str | None] = []
     untagged: list[str] = []
-    for item in items:
-        word, _, tag = item.rpartition("/")
+    for word, slash, tag in map(str.rpartition, items, repeat("/")):
         if not (word and tag):
-            untagged.append(item)
+            untagged.append(f"{word}{slash}{tag}")
             continue
         if untagged:
             word, untagged = " ".join([*untagged, word]), []
