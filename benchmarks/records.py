@@ -7,7 +7,7 @@ from typing import TextIO
 
 import tagase
 from benchmarks.table import Row
-from benchmarks.timing import drain, seconds
+from benchmarks.timing import best_in_turn, drain, seconds
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
 
@@ -15,9 +15,8 @@ SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
 def record_row(
     task: str, count: int, ours: Callable[[], object], peer: str, theirs: Callable[[], object]
 ) -> Row:
-    """Each is called twice, so that neither is timed while it imports modules."""
-    mine, peers = (1e6 * min(seconds(call), seconds(call)) / count for call in (ours, theirs))
-    return Row(task, "µs a record", mine, peer, peers)
+    mine, peers = best_in_turn(partial(seconds, ours), partial(seconds, theirs))
+    return Row(task, "µs a record", 1e6 * mine / count, peer, 1e6 * peers / count)
 
 
 def reading_row(name: str, path: Path, peer: str, read: Callable[[Path], object]) -> Row:

@@ -17,6 +17,8 @@ from typing import Any, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
 
+_TURNS = 5
+
 
 class Usage(NamedTuple):
     """What a command and its children used. The peak is that of the largest process."""
@@ -37,6 +39,12 @@ def seconds(call: Callable[[], object], clock: Callable[[], float] = time.proces
     start = clock()
     call()
     return clock() - start
+
+
+def best_in_turn(*timers: Callable[[], float]) -> list[float]:
+    """The least that each gives. They take turns, so that a slow spell of the machine costs them alike."""
+    rounds = [[timer() for timer in timers] for _ in range(_TURNS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def in_new_process(function: Callable[..., Result], *arguments: Any, **options: Any) -> Result:

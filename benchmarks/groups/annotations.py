@@ -3,9 +3,11 @@
 import io
 import json
 import re
+import shutil
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -19,13 +21,16 @@ import tagase
 from benchmarks.bench import Bench
 from benchmarks.table import Row
 from benchmarks.texts import sentences_of
-from benchmarks.timing import drain, seconds
+from benchmarks.timing import best_in_turn, drain, seconds
 from tagase import Document
 from tagase.catalogue import LAYERS
 from tagase.document.items import Abbreviation, Chunk, Entity, Section, Span
 from tagase.document.layers import Sentences, Tokens
 from tagase.formats import FORMATS
 from tagase.formats.tokens.tagsets import UNIVERSAL_OF
+
+# Tags anew for each writing, since a document keeps the layers that an earlier writer asked for.
+Tag = Callable[[], list[Document]]
 
 
 class Peer(NamedTuple):
@@ -149,42 +154,40 @@ def rows(bench: Bench) -> Iterator[Row]:
     for number, (format, layers, peer) in enumerate(_CASES):
         folder = bench.folder / f"format-{number}"
         folder.mkdir()
-        drain(_format_rows(tagger.annotate(abstracts[:1]), folder / "warming", format, layers, peer))
-        # Tagged anew, since a document keeps the items that an earlier writer asked for.
-        yield from _format_rows(list(tagger.pipe(abstracts)), folder / "timed", format, layers, peer)
+        yield from _format_rows(lambda: list(tagger.pipe(abstracts)), folder, format, layers, peer)
     sentences = sentences_of([one.text for one in abstracts[:200]])
-    yield _one_sentence(list(tagger.pipe(sentences)), list(tagger.pipe(sentences)))
+    yield _one_sentence(lambda: list(tagger.pipe(sentences)))
 
 
-def _format_rows(
-    documents: list[Document], path: Path, format: str, layers: Sequence[str], peer: Peer
-) -> Iterator[Row]:
-    n_tokens, loaded = sum(len(document.tokens) for document in documents), []
+def _format_rows(tag: Tag, folder: Path, format: str, layers: Sequence[str], peer: Peer) -> Iterator[Row]:
+    path, outputs = folder / "input", (folder / f"output-{number}" for number in count())
+    tagase.write(documents := tag(), path, format, layers=layers)
+    n_tokens = sum(len(document.tokens) for document in documents)
 
-    def cost(call: Callable[[], object]) -> float:
-        return 1e9 * seconds(call) / n_tokens
+    def row(verb: str, peer_name: str, *timers: Callable[[], float]) -> Row:
+        ours, *theirs = (1e9 * time / n_tokens for time in best_in_turn(*timers))
+        task = f"{verb} `{format}`{', all layers' * (layers == LAYERS)}"
+        return Row(task, "ns a token", ours, peer_name, *theirs)
 
-    name, (peer_name, peer_read, peer_write) = f"`{format}`{', all layers' * (layers == LAYERS)}", peer
-    writing = Row(
-        f"Write {name}", "ns a token", cost(partial(tagase.write, documents, path, format, layers=layers))
-    )
+    name, read, write = peer
     if FORMATS[format].readable:
-        reading = Row(f"Read {name}", "ns a token", cost(lambda: list(tagase.read(path, format))))
-        if peer_read:
-            reading = reading._replace(
-                peer=f"{peer_name}, making documents" if peer is _JSON else peer_name,
-                peer_value=cost(lambda: loaded.append(peer_read(path))),
-            )
-        yield reading
-    if peer_write:
-        theirs = cost(partial(peer_write, loaded[0], path.with_suffix(".peer")))
-        writing = writing._replace(peer=peer_name, peer_value=theirs)
-    yield writing
+        timers = [lambda: seconds(lambda: list(tagase.read(path, format)))]
+        if read:
+            timers.append(lambda: seconds(partial(read, path)))
+        yield row("Read", f"{name}, making documents" if peer is _JSON else name, *timers)
+    timers = [lambda: seconds(partial(tagase.write, tag(), next(outputs), format, layers=layers))]
+    if read and write:
+        loaded = read(path)
+        timers.append(lambda: seconds(partial(write, loaded, next(outputs))))
+    yield row("Write", name if write else "", *timers)
+    shutil.rmtree(folder)
 
 
-def _one_sentence(sentences: list[Document], again: list[Document]) -> Row:
-    stream = io.BytesIO()
-    ours = seconds(lambda: drain(map(partial(tagase.write, path=stream, format="conllu"), sentences)))
-    theirs = seconds(lambda: drain(stream.write(_token_list(one).serialize().encode()) for one in again))
+def _one_sentence(tag: Tag) -> Row:
+    stream, n_calls = io.BytesIO(), len(tag())
+    ours, theirs = best_in_turn(
+        lambda: seconds(partial(drain, map(partial(tagase.write, path=stream, format="conllu"), tag()))),
+        lambda: seconds(partial(drain, (stream.write(_token_list(s).serialize().encode()) for s in tag()))),
+    )
     task, peer = "Write `conllu`, one sentence a call", "conllu, from documents"
-    return Row(task, "µs a call", 1e6 * ours / len(sentences), peer, 1e6 * theirs / len(again))
+    return Row(task, "µs a call", 1e6 * ours / n_calls, peer, 1e6 * theirs / n_calls)
