@@ -88,12 +88,11 @@ def count_entities(store: Store, question: Question) -> Question:
     if question.by_year:
         _check_years(store)
     name_concepts(store, question)
-    # The subject of `--about` may have another label than those asked for.
-    counted = pair or (labels if question.about is None else [])
-    store.count(_COUNTED, labels=counted, min_score=question.min_score)
+    question = question._replace(labels=labels, pair=pair)
+    store.count(_COUNTED, labels=question.counted, min_score=question.min_score)
     store.count(_ENTITIES, min_documents=question.min_documents)
     store.database.execute(_USES)
-    return question._replace(labels=labels, pair=pair)
+    return question
 
 
 def entity_rows(store: Store, question: Question) -> Any:

@@ -19,5 +19,10 @@ class Question(NamedTuple):
     top: int | None
 
     @property
+    def counted(self) -> list[str]:
+        """The labels whose mentions count, or none for all. The subject of `about` may have any label."""
+        return self.pair or (self.labels if self.about is None else [])
+
+    @property
     def is_of_pairs(self) -> bool:
         return bool(self.pair) or self.about is not None

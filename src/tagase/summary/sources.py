@@ -1,9 +1,7 @@
 """Loads tagged output into the store, with a row in the ledger for each record."""
 
 import shutil
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +10,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-import tagase
 from tagase.batch.part import Part
 from tagase.batch.settling import ledger_of
-from tagase.document import Document
 from tagase.document.identity import identity_of
 from tagase.document.ledger import kind_of, rows_of
 from tagase.errors import InputError
-from tagase.formats import read
 from tagase.formats.streams.source import open_source, standard_input
-from tagase.formats.tables.mentions import document_batches, mentions_of
 from tagase.formats.tally import Tally
 from tagase.progress import progress_bar
+from tagase.summary.documents import DocumentRows, document_rows
 from tagase.summary.finding import OutputFile, find_outputs
 from tagase.summary.store import Store
-from tagase.summary.tables import is_table, mention_rows, typed
+from tagase.summary.tables import coded, is_table, mention_rows
 
 Numbers = NDArray[np.int64]
 
@@ -34,11 +29,12 @@ Numbers = NDArray[np.int64]
 def load(store: Store, paths: Sequence[str], *, unfinished: bool) -> Tally:
     tally = Tally()
     given = [_saved_input(store) if path == "-" else Path(path) for path in dict.fromkeys(paths)]
-    for output in progress_bar(find_outputs(given, tally, unfinished), desc="Reading", unit=" files"):
+    outputs = find_outputs(given, tally, unfinished)
+    for output in progress_bar(outputs, desc="Reading", unit=" files"):
         if output.part:
             _load_part(store, output, output.part, tally)
         else:
-            _load_loose_file(store, output.file, tally)
+            _load_loose_file(store, output.file, tally, is_alone=len(outputs) == 1)
     return tally
 
 
@@ -65,9 +61,11 @@ def _load_part(store: Store, output: OutputFile, part: Part, tally: Tally) -> No
     elif output.format == "brat":
         # An archive is read in the order of its names, which the ledger does not know.
         shown = np.delete(records, part.records_set_aside() or [])
-        fits = not len(shown) or _load_documents(store, read(part.output, "brat", tally=Tally()), shown)
+        fits = not len(shown) or _load_documents(
+            store, document_rows(store, part.output, "brat", Tally()), shown
+        )
     else:
-        fits = _load_documents(store, read(part.original, output.format, tally=Tally()), records)
+        fits = _load_documents(store, document_rows(store, part.original, output.format, Tally()), records)
     if not fits:
         raise InputError(
             f"{part.output}: its records cannot be told apart; run tagase batch again, to Parquet"
@@ -80,38 +78,37 @@ def _load_rows(store: Store, pieces: Iterator[Any], records: Numbers, n_mentions
     for rows in pieces:
         if (done := done + len(rows)) > n_mentions.sum():
             return False
-        store.add_mentions(rows, records[ends.searchsorted(np.arange(done - len(rows), done), "right")])
+        owners, labels = ends.searchsorted(np.arange(done - len(rows), done), "right"), coded(rows["label"])
+        are_needed = store.are_needed(labels, owners)
+        store.add_mentions(rows if are_needed.all() else rows.filter(are_needed), records[owners[are_needed]])
     return bool(done == n_mentions.sum())
 
 
-def _load_documents(store: Store, documents: Iterable[Document], records: Numbers) -> bool:
+def _load_documents(store: Store, batches: Iterable[DocumentRows], records: Numbers) -> bool:
     """Returns whether there was one document for each record."""
-    for batch in _completed(documents, store):
-        if len(batch) > len(records):
+    for documents, rows, owners, _ in batches:
+        if len(documents) > len(records):
             return False
-        mentions = mentions_of(batch)
-        store.add_mentions(typed(mentions.to_arrow()), records[mentions.owners])
-        records = records[len(batch) :]
+        store.add_mentions(rows, records[owners])
+        records = records[len(documents) :]
     return not len(records)
 
 
-def _load_loose_file(store: Store, file: Path, tally: Tally) -> None:
+def _load_loose_file(store: Store, file: Path, tally: Tally, *, is_alone: bool) -> None:
     name = "stdin" if file.parent == store.scratch else str(file)
     with open_source(file, name) as source:
         if is_table(source):
             _load_loose_table(store, name, mention_rows(source, sentences=True))
             tally.files_read += 1
             return
-    rows, first, is_tagged = [rows_of([])], store.n_rows, False
-    for batch in _completed(read(file, tally=tally), store):
-        is_tagged = is_tagged or any("entities" in document.layers for document in batch)
-        if not is_tagged:
+    ledger, first = [rows_of([])], store.n_rows
+    for documents, rows, owners, is_tagged in document_rows(store, file, None, tally):
+        if not is_tagged and first == store.n_rows:
             raise InputError(f"{name}: this is not tagged; give the output of tagase tag or tagase batch")
-        rows.append(rows_of(map(identity_of, batch)))
-        mentions = mentions_of(batch)
-        store.add_mentions(typed(mentions.to_arrow()), first + mentions.owners)
-        first += len(batch)
-    store.add_loose_records(name, np.concatenate(rows))
+        ledger.append(rows_of([identity_of(document, is_alone=is_alone) for document in documents]))
+        store.add_mentions(rows, first + owners)
+        first += len(documents)
+    store.add_loose_records(name, np.concatenate(ledger))
 
 
 def _load_loose_table(store: Store, name: str, pieces: Iterator[Any]) -> None:
@@ -144,25 +141,3 @@ def _differs(left: Any, right: Any) -> NDArray[np.bool_]:
 
 def _numbers(column: Any) -> Numbers:
     return np.asarray(column.fill_null(0), np.int64)
-
-
-def _completed(documents: Iterable[Document], store: Store) -> Iterator[list[Document]]:
-    """Batches of the documents, with the abbreviations and sentences that their format left out."""
-    for batch in document_batches(documents):
-        lacking = defaultdict[tuple[str, ...], list[int]](list)
-        for place, document in enumerate(batch):
-            if len(entities := document.entities):
-                may_pair, present = store.may_pair(tuple(entities.labels.values)), document.layers
-                needed = ("abbreviations", "sentences") if may_pair else ("abbreviations",)
-                if layers := tuple([layer for layer in needed if layer not in present]):
-                    lacking[layers].append(place)
-        for layers, places in lacking.items():
-            completed = _tagger(layers).pipe([batch[place] for place in places])
-            for place, document in zip(places, completed, strict=True):
-                batch[place] = document
-        yield batch
-
-
-@cache
-def _tagger(layers: tuple[str, ...]) -> "tagase.Tagger":
-    return tagase.load(layers=layers)

@@ -5,7 +5,7 @@ sees the name of an input.
 """
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tagase.batch.settling import PartLedger, joined
+from tagase.document.columns import Coded
 from tagase.document.identity import identity_in_table
 from tagase.document.ledger import COUNTS, ROW, LedgerFile, Rows, kind_of, rows_of, settle
 from tagase.errors import InputError
@@ -26,7 +27,7 @@ from tagase.formats.tally import Tally
 from tagase.labels import respelt_label
 from tagase.spellings import normalised
 from tagase.summary.question import Question
-from tagase.summary.tables import SCHEMA
+from tagase.summary.tables import SCHEMA, coded
 
 # A record's number is that of its row in the ledger.
 _TABLES = """
@@ -82,16 +83,30 @@ class Store:
         self.database = database
         self.scratch = scratch
         self.needs_sentences = question.is_of_pairs
-        self._pair, self._ignored = question.pair, question.ignored
+        self._pair, self._counted, self._ignored = question.pair, question.counted, question.ignored
         self.n_rows = 0  # of the ledger
         self._ledgers: list[PartLedger] = []
         self._waiting: list[tuple[Any, NDArray[np.int64]]] = []
         self._waiting_bytes = 0
         database.execute(_TABLES)
 
-    def may_pair(self, labels: tuple[str, ...]) -> bool:
-        """Whether a document with mentions of these labels can hold a pair, and so needs its sentences."""
-        return self.needs_sentences and _has_each(labels, tuple(self._pair))
+    def are_needed(self, labels: Coded, owners: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Which mentions to add: those that can count, and one of each other label and document.
+
+        Those show that the input has the label, and that the document has mentions. `owners` are in order.
+        """
+        if not self._counted:
+            return np.ones(len(owners), np.bool_)
+        needed = _have_label(labels, self._counted)
+        needed[np.unique(labels.codes, return_index=True)[1]] = True
+        firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+        needed[firsts] |= ~np.isin(owners[firsts], owners[needed])
+        return needed
+
+    def may_pair(self, labels: Coded, owners: NDArray[np.int64]) -> set[int]:
+        """The documents whose mentions can make a pair, and which therefore need their sentences."""
+        found = set(owners.tolist()) if self.needs_sentences else set()
+        return found.intersection(*(owners[_have_label(labels, [one])].tolist() for one in self._pair))
 
     def add_ledger(self, ledger: PartLedger) -> NDArray[np.int64]:
         """Add a stretch of the ledger. Returns the numbers of its records."""
@@ -177,26 +192,32 @@ class Store:
 
     def _are_quoted(self, rows: Any, records: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Sentences take most of the room, so each is kept once, and only if it can be a pair's evidence."""
-
-        def can_pair(label: str) -> bool:
-            return not self._pair or respelt_label(self._pair[1], [label]) == label
-
-        places = np.flatnonzero(_mapped(can_pair, rows["label"], "bool"))
+        if not self.needs_sentences:
+            return np.zeros(len(rows), bool)
+        places = (
+            np.flatnonzero(_have_label(coded(rows["label"]), self._pair[1:]))
+            if self._pair
+            else np.arange(len(rows))
+        )
         sentences = records[places] << 32 | np.asarray(rows["sentence_index"].fill_null(0), np.int64)[places]
         are_quoted = np.zeros(len(rows), bool)
-        are_quoted[places[np.diff(sentences, prepend=-1) != 0]] = self.needs_sentences
+        are_quoted[places[np.diff(sentences, prepend=-1) != 0]] = True
         return are_quoted
 
 
-@lru_cache(maxsize=1 << 12)
-def _has_each(labels: tuple[str, ...], wanted: tuple[str, ...]) -> bool:
-    return all(respelt_label(label, labels) in labels for label in wanted)
+def _have_label(labels: Coded, wanted: Sequence[str]) -> NDArray[np.bool_]:
+    """Whether each label is one of those wanted, however it is spelt."""
+    fits = [
+        label is not None and any(respelt_label(one, [label]) == label for one in wanted)
+        for label in labels.values
+    ]
+    return np.array(fits, np.bool_).take(labels.codes)
 
 
 def _mapped(function: Callable[[str], Any], texts: Any, kind: str) -> Any:
     """The function is called once for each distinct text."""
-    coded = texts.fill_null("").dictionary_encode()
-    return pa.array(map(function, coded.dictionary.to_pylist()), kind).take(coded.indices)
+    codes, values = coded(texts)
+    return pa.array(map(function, values), kind).take(codes)
 
 
 @contextmanager

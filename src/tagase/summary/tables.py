@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from tagase.document.columns import Coded
 from tagase.errors import InputError
 from tagase.formats.streams.source import Source, seekable
 from tagase.formats.tables import delimited, parquet, xlsx
@@ -103,6 +105,12 @@ def _column(name: str, cells: Sequence[str]) -> Any:
         return texts
     # Offsets are never saved with decimals, so a comma in one is no decimal mark.
     return (texts if name in ("start", "end") else pc.replace_substring(texts, ",", ".")).cast("float64")
+
+
+def coded(texts: Any) -> Coded:
+    """An Arrow column of strings, with "" for what is missing."""
+    encoded = texts.fill_null("").dictionary_encode()
+    return Coded(np.asarray(encoded.indices), encoded.dictionary.to_pylist())
 
 
 def typed(rows: Any) -> Any:

@@ -32,11 +32,18 @@ class _Shape(NamedTuple):
 
 def read(source: Source, *, named: NamedColumns) -> Iterator[Document]:
     """The columns that are `named` are keys, for records in which the usual names are not found."""
+    return documents_in(_records(source), source, named)
+
+
+def documents_in(
+    records: Iterable[tuple[int, Record]], source: Source, named: NamedColumns
+) -> Iterator[Document]:
+    """Each record comes after the number of its line."""
     shapes: dict[tuple[bool, tuple[str, ...]], _Shape] = {}
     told: set[str] = set()
     layer_keys = frozenset([*ENTITY_KEYS, "sections", *(layer.host for layer in LAYERS.values())])
     is_text_named = bool(named.text_column)
-    for number, (line, record) in enumerate(_records(source), 1):
+    for number, (line, record) in enumerate(records, 1):
         default_id = None if "id" in record else f"{source.stem}-{number}"
         has_layers = not layer_keys.isdisjoint(record)
         try:

@@ -2,10 +2,8 @@
 
 import logging
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, count
-from operator import itemgetter
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,8 +99,16 @@ def mentions_of(documents: Sequence[Document], layers: Sequence[str] = ()) -> Me
     """The table of some documents. A mention belongs to the section and the sentence in which it starts."""
     # With the texts laid end to end, one search places the mentions of every document.
     together, types = Joined(documents), mention_columns(layers)
-    mentions, origins = _gathered(together, _listed(layers), types), together.origins
-    owners = origins.searchsorted(mentions.starts, "right") - 1
+    mentions = _gathered(together, _listed(layers), types)
+    return table_of(together, mentions, together.gather_pairs("abbreviations"), types)
+
+
+def table_of(
+    together: Joined, mentions: Spans[Any], abbreviations: Offsets, types: dict[str, str]
+) -> MentionTable:
+    """`mentions`, in order, and the `offsets` of `abbreviations` count in `together.text`."""
+    documents, origins = together.documents, together.origins
+    owners = owners_of(together, mentions)
     sentence_spans = together.gather("sentences")
     sentences = _enclosing(sentence_spans.starts, sentence_spans.ends, mentions.starts)
     first_sentences, codes = together.bounds_of(sentence_spans.starts), owners.astype(np.int32)
@@ -111,16 +117,17 @@ def mentions_of(documents: Sequence[Document], layers: Sequence[str] = ()) -> Me
         "document_id": Coded(codes, [id_of(document) for document in documents]),
         "version": _numbers(map(pubmed_version, documents))[owners],
         "year": _numbers(map(_year_of, documents))[owners],
-        "section": _section_names(documents, origins[:-1], mentions.starts),
         "sentence_index": np.where(sentences < 0, -1, sentences - first_sentences[owners]),
         "start": starts,
         "end": mentions.ends - origins[owners],
         "text": texts,
-        "long_form": _long_forms(together, owners, mentions.starts, texts),
+        "long_form": _long_forms(together, abbreviations, owners, mentions.starts, texts),
         "sentence": _sentence_texts(
             together.text, [sentence_spans.starts, sentence_spans.ends], sentences, mentions.starts
         ),
     }
+    if "section" in types:
+        columns["section"] = _section_names(documents, origins[:-1], mentions.starts)
     for name in types.keys() - columns.keys():
         column = mentions.columns.get(name)
         if types[name] == "float64":
@@ -130,6 +137,10 @@ def mentions_of(documents: Sequence[Document], layers: Sequence[str] = ()) -> Me
         else:
             columns[name] = column if name == "label" and column else mentions.values(name)
     return MentionTable(owners, {name: columns[name] for name in types}, types)
+
+
+def owners_of(together: Joined, spans: Spans[Any]) -> NDArray[np.int64]:
+    return together.origins.searchsorted(spans.starts, "right") - 1
 
 
 def _gathered(together: Joined, layers: list[str], types: dict[str, str]) -> Spans[Any]:
@@ -195,19 +206,21 @@ def _sentence_texts(text: str, spans: list[Offsets], sentences: Offsets, offsets
     return Coded(codes.astype(np.int32), values)
 
 
-def _long_forms(together: Joined, owners: Offsets, starts: Offsets, texts: list[str]) -> list[str | None]:
+def _long_forms(
+    together: Joined, pairs: Offsets, owners: Offsets, starts: Offsets, texts: list[str]
+) -> Coded:
     """What each mention stands for. A short form that is defined again changes its meaning there."""
-    text, pairs = together.text, together.gather_pairs("abbreviations")
-    definitions: list[dict[str, list[tuple[int, str]]]] = [{} for _ in together.documents]
-    rows = zip(pairs.tolist(), together.origins.searchsorted(pairs[:, 0], "right").tolist(), strict=True)
-    for (start, end, first, last), after in sorted(rows):
-        definitions[after - 1].setdefault(text[start:end], []).append((start, text[first:last]))
-    found: list[Any] = list(map(dict.get, map(definitions.__getitem__, owners.tolist()), texts))
-    for row in compress(count(), found):
-        meanings = found[row]
-        place = bisect_right(meanings, starts[row], 1, key=itemgetter(0)) - 1 if len(meanings) > 1 else 0
-        found[row] = meanings[place][1]
-    return found
+    text, pairs = together.text, pairs[np.lexsort(pairs.T[::-1])]
+    shorts = Coded.of(_slices(text, pairs[:, 0], pairs[:, 1]))
+    code_of = {short: code for code, short in enumerate(shorts.values)}
+    codes = np.fromiter(map(code_of.get, texts, repeat(-1)), np.int64, len(texts))
+    # A key is a short form's code and then an offset, so each document's definitions of it are one run.
+    keys = shorts.codes.astype(np.int64) << 32 | pairs[:, 0]
+    order = keys.argsort(kind="stable")
+    offsets = np.stack([together.origins[owners], starts + 1, together.origins[owners + 1]])
+    first, after, stop = keys[order].searchsorted(codes << 32 | offsets)
+    meanings = np.where(first < stop, np.maximum(first + 1, after), 0)
+    return Coded(meanings.astype(np.int32), [None, *_slices(text, pairs[order, 2], pairs[order, 3])])
 
 
 def _missing(numbers: NDArray[Any]) -> NDArray[np.bool_]:
