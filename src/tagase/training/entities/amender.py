@@ -31,6 +31,7 @@ from tagase.training.entities.minibatches import Minibatch
 _AGREED, _FREEDOM_PER_ERROR = 0.8, 2.0  # freedom grows to 1 as the base's F1 on the corpus falls below this
 _NAME_RATE = 0.5
 _READOUT_RATE = 0.004
+_NEW_READOUT_RATE = 0.001  # faster, new labels lean on units that were made to tell other labels apart
 
 
 class Amender(EntityLearner):
@@ -38,7 +39,7 @@ class Amender(EntityLearner):
 
     def __init__(self, start: Start, *arguments: Any) -> None:
         super().__init__(*arguments)
-        base, is_new = start.base, start.labels != start.base.labels
+        base, is_new = start.base, start.is_new
         earned = _FREEDOM_PER_ERROR * (_AGREED - start.agreement)
         self._freedom = (earned.clip(0, 1) * self._marked).astype(np.float32)
         self._freedoms = {"spans": self._freedom, "names": np.float32(not is_new) * self._marked}
@@ -60,6 +61,7 @@ class Amender(EntityLearner):
         self._base_network = Network(projection, biases, inherited(output.T).T)
         self._panels = self._base_network.in_panels()
         self._readout = Adam(self._base_network.output.size)
+        self._readout_rate = _NEW_READOUT_RATE if is_new else _READOUT_RATE
 
         # All hidden units read the same vectors, so the embedding may change only for new labels.
         word_keys, embedding_keys = self._own_keys()
@@ -113,7 +115,7 @@ class Amender(EntityLearner):
         of_words = super()._learn_spans(minibatch, scores, share_left)
         of_outputs = output_gradients(of_words, self._n_labels, minibatch.first_occurrences)
         self._readout.gradient[:] = (of_outputs.T @ hidden).ravel()
-        self._readout.descend(_READOUT_RATE * share_left)
+        self._readout.descend(self._readout_rate * share_left)
         of_words *= np.tile(self._freedom, 3)
         return of_words
 

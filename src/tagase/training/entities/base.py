@@ -39,6 +39,10 @@ class Start(NamedTuple):
     labels: tuple[str, ...]  # the base's own, or only new ones
     agreement: Floats  # [n_labels]: the base's F1 on the corpus, or 0 for a new label
 
+    @property
+    def is_new(self) -> bool:
+        return self.labels != self.base.labels
+
 
 def go_on(
     source: str | os.PathLike[str] | Model, run: TrainingRun, train: Callable[[TrainingRun, Start], Model]

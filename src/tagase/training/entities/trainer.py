@@ -82,7 +82,7 @@ _DECODING = {
 }
 _PRUNING = {"words": 0.06, "spans": 0.08, "embedding": 0.04}
 _SMALL_CORPUS = 2_000_000  # characters
-_COPIES = 4
+_COPIES, _MOST_COPIES = 4, 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +96,8 @@ class EntityOptions(Options):
     copies: int | None = option(
         None,
         "copies of the corpus with names swapped among its mentions, which take their turns within the "
-        f"epochs; by default {_COPIES} below {_SMALL_CORPUS:,} characters, else 0",
+        f"epochs; by default {_COPIES} below {_SMALL_CORPUS:,} characters, else 0, "
+        f"and up to {_MOST_COPIES} for new labels with a base",
     )
     hidden: int = option(
         64,
@@ -123,7 +124,10 @@ def train_entities(run: TrainingRun, options: EntityOptions) -> Model:
 def _train_part(options: EntityOptions, run: TrainingRun, start: Start | None) -> Model:
     copies, base = options.copies, start and start.base
     if copies is None:
-        copies = _COPIES if sum(len(document.text) for document in run.documents) < _SMALL_CORPUS else 0
+        size = sum(len(document.text) for document in run.documents)
+        copies = _COPIES if size < _SMALL_CORPUS else 0
+        if start and start.is_new:  # its many passes over a few documents would learn the copies by heart
+            copies = max(copies, min(_SMALL_CORPUS // (size + 1) - 1, _MOST_COPIES))
     documents = run.documents + swapped_copies(run.documents, copies, run.seed)
     batch = batch_of(documents, ["abbreviations"])
     mentions = batch.gather("entities", ["label"]) if start else gold_spans(batch, "entities")
