@@ -128,6 +128,15 @@ def _token_list(document: Document) -> conllu.TokenList:
     return conllu.TokenList(rows, conllu.Metadata(sent_id="1-1", text=document.text))
 
 
+def _pubtator_record(document: Document) -> Any:
+    """As a user would make it. Unlike tagase's writer, this leaves the identifiers' spelling alone."""
+    title, _, abstract = document.text.partition("\n")
+    record = pubtator.PubTator(document.id, title, abstract.replace("\n", " "))
+    for start, end, text, label, _, identifier, _ in document.entities:
+        record.add_annotation(pubtator.PubTatorAnn(document.id, start, end, text, label, identifier or "-"))
+    return record
+
+
 _JSON = Peer("json", _read_json, _write_json)
 _MENTIONS = ("entities", "abbreviations")
 _CASES = (
@@ -155,6 +164,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         folder = bench.folder / f"format-{number}"
         folder.mkdir()
         yield from _format_rows(lambda: list(tagger.pipe(abstracts)), folder, format, layers, peer)
+    yield _pubtator_from_documents(lambda: list(tagger.pipe(abstracts)), bench.folder / "written.pubtator")
     sentences = sentences_of([one.text for one in abstracts[:200]])
     yield _one_sentence(lambda: list(tagger.pipe(sentences)))
 
@@ -181,6 +191,21 @@ def _format_rows(tag: Tag, folder: Path, format: str, layers: Sequence[str], pee
         timers.append(lambda: seconds(partial(write, loaded, next(outputs))))
     yield row("Write", name if write else "", *timers)
     shutil.rmtree(folder)
+
+
+def _pubtator_from_documents(tag: Tag, path: Path) -> Row:
+    """In the other row, the peer starts from its own objects, which have each mention's text ready."""
+
+    def write(documents: list[Document]) -> None:
+        path.write_text("\n".join([str(_pubtator_record(one)) for one in documents]), "utf-8")
+
+    n_tokens = sum(len(document.tokens) for document in tag())
+    ours, theirs = best_in_turn(
+        lambda: seconds(partial(tagase.write, tag(), path, "pubtator")),
+        lambda: seconds(partial(write, tag())),
+    )
+    peer = "bioc, from documents"
+    return Row("Write `pubtator`", "ns a token", 1e9 * ours / n_tokens, peer, 1e9 * theirs / n_tokens)
 
 
 def _one_sentence(tag: Tag) -> Row:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 # Everything at which some reader of lines or fields splits.
 BREAKS = "\n\r\t\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_PRINTABLE_ASCII = bytes(range(0x20, 0x7F))
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -13,6 +14,12 @@ def one_line(text: str) -> str:
     for character in BREAKS:
         text = text.replace(character, " ")
     return text
+
+
+def is_printable(text: str) -> bool:
+    """`text.isprintable()`, in a third of the time for an abstract."""
+    rest = text.encode(errors="surrogatepass").translate(None, _PRINTABLE_ASCII)
+    return rest.decode(errors="surrogatepass").isprintable()
 
 
 def one_word(name: str) -> str:

@@ -29,7 +29,7 @@ def node_of(document: Document, number: int, layers: Sequence[str]) -> Node:
         for start, end, name in _passages(document, entities)
     ]
     offsets = [passage["offset"] for passage in passages]
-    identifiers = as_pubtators(layer)
+    identifiers = as_pubtators(layer, layer.values("label"), layer.values("identifier"))
     for id, row in enumerate(zip(entities, identifiers, layer.values("name"), strict=True), 1):
         passages[bisect_right(offsets, row[0].start) - 1]["annotations"].append(
             _annotation(document, id, *row)

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from tagase.document import Document
 from tagase.document.items import Section
 from tagase.formats.offsets import conversion, same_words
-from tagase.formats.spacing import one_line, without_controls
+from tagase.formats.spacing import is_printable, one_line, without_controls
 from tagase.formats.standoff.entities import entities_of
 from tagase.formats.standoff.pubtator_spelling import as_ours, as_pubtators, respelt
 from tagase.formats.standoff.relations import written_relations
@@ -180,11 +180,15 @@ def write(documents: Iterable[Document], stream: BinaryIO, layers: Sequence[str]
         relations = written_relations(document, layers)
         if "entities" in layers:
             entities = document.entities
-            identifiers, labels = as_pubtators(entities), entities.values("label")
-            if relations:
-                relations = respelt(relations, labels, entities.values("identifier"), identifiers)
-            endings = map(_last_cells, labels, identifiers)
-            rows = zip(entities.starts.tolist(), entities.ends.tolist(), endings, strict=True)
+            labels, given = entities.values("label"), entities.values("identifier")
+            identifiers = as_pubtators(entities, labels, given)
+            relations = respelt(relations, labels, given, identifiers)
+            rows = zip(
+                entities.starts.tolist(),
+                entities.ends.tolist(),
+                map(_last_cells, labels, identifiers),
+                strict=True,
+            )
             lines += [f"{id}\t{start}\t{end}\t{text[start:end]}{ending}" for start, end, ending in rows]
         for relation in relations:
             if "entity1" in relation and "entity2" in relation:
@@ -209,7 +213,7 @@ def _relation_type(relation: dict[str, Any]) -> str:
 
 
 def _cell(value: str) -> str:
-    return value if value.isprintable() else without_controls(one_line(value))
+    return value if is_printable(value) else without_controls(one_line(value))
 
 
 def _title_end(document: Document) -> int:

@@ -17,9 +17,8 @@ _JOINTS = re.compile(r"[,;|]")
 _NEEDS_GENES = object()  # a variant's spelling names its gene's number, which only its document knows
 
 
-def as_pubtators(entities: Entities) -> list[str | None]:
+def as_pubtators(entities: Entities, labels: Sequence[str], identifiers: Identifiers) -> list[str | None]:
     """A corpus's own identifiers stay: those that the linker did not give, under a label of the corpus's."""
-    identifiers, labels = entities.values("identifier"), entities.values("label")
     spelt = list(map(_as_pubtators, identifiers, labels, repeat("name" in entities.columns)))
     if _NEEDS_GENES in spelt:
         rows = zip(labels, entities.values("name"), identifiers, strict=True)
