@@ -93,6 +93,12 @@ def test_the_whole_records_before_a_cut_are_given(ending):
         next(reader)
 
 
+def test_a_malformed_article_gives_no_part_of_itself():
+    content = b'<article><body><p>One.</p><p id="a"">Two.</p></body></article>'
+    with pytest.raises(InputError, match="malformed"):
+        next(tagase.read(io.BytesIO(content), "jats"))
+
+
 def test_a_record_without_its_own_pmid_fails(read_content):
     cited = "<CommentsCorrections><PMID>9</PMID></CommentsCorrections>"
     with pytest.raises(InputError, match=r":6: this record has no PMID.*record 2"):

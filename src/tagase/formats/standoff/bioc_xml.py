@@ -37,10 +37,10 @@ def _node(element: Any) -> Node:
         elif tag == "location":
             place = {"offset": child.get(b"offset"), "length": child.get(b"length")}
             node.setdefault("locations", []).append(place)
-        elif tag == "node":
-            node.setdefault("nodes", []).append(dict(child.items()))
         elif tag in _LISTS:
             node.setdefault(_LISTS[tag], []).append(_node(child))
+        elif tag == "node":
+            node.setdefault("nodes", []).append(dict(child.items()))
         else:
             node[tag] = text_of(child)
     return node

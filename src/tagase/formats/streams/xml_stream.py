@@ -52,30 +52,25 @@ def small_tree(source: Source) -> Any:
 
 def xml_records(source: Source, *tags: str) -> Iterator[Any]:
     """Each outermost element named in `tags`, which is emptied when the next one is asked for."""
-    # To hear of ends too would cost a fifth of the parsing.
-    parser = _safe_parser(etree.XMLPullParser, events=("start",), tag=tags)
-    size, n_tags, line, record, data = 0, 0, None, None, b"start"
+    parser = _safe_parser(etree.XMLPullParser, tag=tags)
+    size, n_tags, line, checked, data = 0, 0, None, False, b"start"
     while data:
-        before, data = data, source.stream.read(BLOCK_BYTES // 4)
+        data = source.stream.read(BLOCK_BYTES // 4)
         n_tags += count_of(b"<", data) if size else 0  # only a record of many blocks can pass the limit
         size += len(data)
         source.check_size(size, line)
         source.check_parts(n_tags, "tags", line)
         failure = _feed(parser, data)
-        for _, element in parser.read_events():
-            if line is None:
-                _refuse_entities(source, element)
-            if _is_outermost(element, tags):
-                if record is not None:
-                    yield record
-                    _drop(record)
-                size, n_tags, line, record = 0, 0, element.sourceline, element
-        if record is not None and (
-            _is_followed(record) or (not data and (not failure or _closes(before, record)))
-        ):
-            yield record
-            _drop(record)
-            size, n_tags, record = 0, 0, None
+        for _, record in parser.read_events():
+            if not checked:
+                checked = True
+                _refuse_entities(source, record)
+            # On an error the parser also ends the open elements, and those have nothing after them.
+            is_whole = failure is None or record.tail is not None or record.getnext() is not None
+            if is_whole and _is_outermost(record, tags):
+                size, n_tags, line = 0, 0, record.sourceline
+                yield record
+                _drop(record)
         if failure is not None:
             place, message = failure
             reason = " ".join(re.sub(r",? (line \d+, column \d+|(use|try) XML_\w+.*)", "", message).split())
@@ -88,19 +83,6 @@ def _is_outermost(record: Any, tags: tuple[str, ...]) -> bool:
         return parent is None
     is_under_root = parent.getparent() is None and "{" not in parent.tag and "{*}" + parent.tag not in tags
     return is_under_root or next(record.iterancestors(*tags), None) is None
-
-
-def _is_followed(element: Any) -> bool:
-    """Whether the parser has read something after the element, which is therefore whole."""
-    return any(
-        one.tail is not None or one.getnext() is not None for one in (element, *element.iterancestors())
-    )
-
-
-def _closes(ending: bytes, record: Any) -> bool:
-    """Whether a file was cut just after this record, of which its tree shows no sign."""
-    name = re.escape(etree.QName(record).localname.encode())
-    return len(record) > 0 and re.search(rb"</%s>\s*(?:<[^<>]*)?\Z" % name, ending) is not None
 
 
 def _drop(record: Any) -> None:
