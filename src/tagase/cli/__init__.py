@@ -54,9 +54,6 @@ def main(dispatch: Dispatch | None = None) -> NoReturn:
     gc.set_threshold(100_000)
     # Arrow's allocator would reserve 1 GB of address space, which clusters limit with `ulimit -v`.
     os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "64MiB")
-    # Once it has freed a block this large, glibc keeps smaller ones. Else it hands each batch's memory back,
-    # and faulting it in again costs a tenth of a run.
-    bytes(16 << 20)
     if _WITH_ARROW.intersection(sys.argv[1:2]):
         go_without_pandas()
     log = logging.getLogger("tagase")

@@ -27,6 +27,7 @@ Numbers = NDArray[np.int64]
 
 
 def load(store: Store, paths: Sequence[str], *, unfinished: bool) -> Tally:
+    bytes(16 << 20)  # once glibc has freed so much, it keeps a block's memory for the next
     tally = Tally()
     given = [_saved_input(store) if path == "-" else Path(path) for path in dict.fromkeys(paths)]
     outputs = find_outputs(given, tally, unfinished)

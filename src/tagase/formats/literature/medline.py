@@ -25,9 +25,9 @@ _EMPTY_LINE = re.compile("\n\n")  # `str.split` takes half as long again
 _DASH = r"[-–—](?:[ \xa0]|$)"
 # A field runs to the next tag, which is padded to four characters.
 _TAG = rf"[A-Z][A-Z0-9 \xa0]{{3}}{_DASH}"
-_VALUE = rf".*+(?:\n(?!\ufeff?{_TAG}).*+)*"
+_VALUE = rf".*(?:\n(?!\ufeff?{_TAG}).*)*"
 _FIELD = re.compile(
-    rf"(?m)\n\ufeff?+({'|'.join(sorted(_TAGS.all() | {'OAB', 'OABL'}))})[ \xa0]*{_DASH}({_VALUE})"
+    rf"(?m)\n\ufeff?({'|'.join(sorted(_TAGS.all() | {'OAB', 'OABL'}))})[ \xa0]*{_DASH}({_VALUE})"
 )
 _ANY_FIELD = re.compile(rf"(?m)^\ufeff?{_TAG}")
 # Tagged lines, with the lines that they wrap onto. The tag of an id wraps onto none.

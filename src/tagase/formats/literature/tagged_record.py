@@ -17,6 +17,7 @@ _DOI = re.compile(r"10\.\d{4,}/\S+")
 _TAG_AS_PASTED = re.compile(
     r"\n[A-Z][A-Z0-9]{1,3}(?! {0,2}- | [^ \xa0–—])[ \xa0]{0,2}(?:[-–—](?:[ \xa0]|(?=\n))|\xa0)"
 )
+_TAG_WIDTH = 8  # with its padding, its dash and a space
 _COLOUR_CODE = re.compile(r"\x1b(?:\[[0-9;:]*[mK]|\(B)")
 _AS_TYPED = str.maketrans("\xa0–—", " --")
 
@@ -30,9 +31,16 @@ def with_plain_tags(block: str) -> str:
     """Whole lines, with their tags as the specifications spell them."""
     # Joining files leaves byte order marks inside, and a word processor changes spaces and dashes.
     block = without_colours(block.replace("\ufeff", ""))
-    if any(character in block for character in "\xa0–—"):
+    if any(_may_be_in_tag(character, block) for character in "\xa0–—"):
         return _TAG_AS_PASTED.sub(lambda tag: tag[0].translate(_AS_TYPED), "\n" + block)[1:]
     return block
+
+
+def _may_be_in_tag(character: str, block: str) -> bool:
+    at = block.find(character)
+    while at >= _TAG_WIDTH and block.find("\n", at - _TAG_WIDTH, at) < 0:
+        at = block.find(character, block.find("\n", at) + 1 or len(block))
+    return at >= 0
 
 
 class Tags(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from tagase.document import Document
+from tagase.errors import InputError
 from tagase.formats.standoff.bioc_reader import document_of
 from tagase.formats.standoff.bioc_writer import node_of
 from tagase.formats.streams.json_stream import json_bytes, json_records
@@ -17,8 +18,10 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Document]:
     for line, node in json_records(source, "documents", "PubTator3"):
-        with source.at(line):
+        try:
             document = document_of(node, source, line)
+        except InputError as error:
+            raise source.error(line, str(error)) from None
         yield document
 
 

@@ -134,8 +134,7 @@ def _check_places(reading: "_Reading", source: Source, line: int) -> None:
 
 def _located(part: Node, source: Source, line: int) -> list[Node]:
     """The annotations that mark text. Others, such as MeSH indexing, are about the whole article."""
-    if not (given := part.get("annotations")):
-        return []
+    given = part.get("annotations") or ()
     located = [
         mark
         for mark in given

@@ -25,7 +25,7 @@ def as_pubtators(entities: Entities, labels: Sequence[str], identifiers: Identif
         genes = {name: one for label, name, one in rows if name and one and standard_label(label) == "gene"}
         for row, one in enumerate(spelt):
             if one is _NEEDS_GENES:
-                spelt[row] = to_pubtator(identifiers[row], labels[row], genes)
+                spelt[row] = to_pubtator(identifiers[row] or "", labels[row], genes)
     return spelt
 
 

@@ -66,6 +66,8 @@ class _Cursor:
 
     def peek(self) -> str:
         """The next character that is not white space, or "" at the end."""
+        if (found := self.text[self.at : self.at + 1]) not in " \t\n":
+            return found
         while True:
             self._move(_SPACE.match(self.text, self.at).end())  # type: ignore[union-attr]
             if self.at < len(self.text) or not self._fill():
@@ -142,7 +144,7 @@ class _Cursor:
         """A record in an array, where it often has a line to itself."""
         if (line := self._expect_object()) != self._tried:
             self._tried, end = line, self._line_end()
-            rest = self.text[self.at : max(end, 0)].removesuffix(",")
+            rest = self.text[self.at : max(end - self.text.endswith(",", 0, end), 0)]
             if rest.endswith("}") and (record := _object_in(rest)) is not None:
                 self.at += len(rest)
                 return line, record

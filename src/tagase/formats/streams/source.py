@@ -170,7 +170,7 @@ class Source:
                 message = f"not valid {encoding} text; save it as UTF-8, or name its encoding"
                 raise self.error(line, message) from None
             # Only in UTF-8, and where no line ends with CR alone, is counting the bytes enough.
-            is_plain = self.encoding == "utf_8" and decoder.newlines in (None, "\n", "\r\n")
+            is_plain = self.encoding == "utf_8" and decoder.newlines in (None, "\n", "\r\n", ("\n", "\r\n"))
             self._line += count_of(b"\n", data) if is_plain else chunk.count("\n")
             yield chunk.removeprefix(mark)
             mark = ""
@@ -250,7 +250,12 @@ def open_source(
             raise InputError(f"{name}: {error.strerror}; check the path and its permissions") from error
         if not isinstance(stream, LivePipe):
             # The wrapper has no file name, so compression is told from the content alone.
-            stream = xopen(cast(BinaryIO, _PeekedStream(stream, name, 512)), "rb", threads=0)
+            peeked = cast(BinaryIO, _PeekedStream(stream, name, 512))
+            opened = xopen(peeked, "rb", threads=0)
+            if opened is peeked and isinstance(file, Path) and stream.seekable():
+                stream.seek(0)  # which spares a copy of the head
+            else:
+                stream = opened
         source = Source(stream, name, file if isinstance(file, Path) else None, encoding)
         source.tally = tally or source.tally
         yield source

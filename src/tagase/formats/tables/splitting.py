@@ -14,7 +14,7 @@ from tagase.formats.tables.cells import Row
 MAX_ROW = 25_000_000  # characters
 _MAX_ROW_LINES = 1_000_000
 _LONG_LINE = 1 << 20
-_INSIDE_QUOTES = re.compile(r'[^"]*+(?:""[^"]*+)*')
+_INSIDE_QUOTES = re.compile(r'[^"]*(?:""[^"]*)*')
 
 
 def split_rows(source: Source, separator: str, width: int = 0, *, is_spaced: bool = False) -> Iterator[Row]:
@@ -59,7 +59,7 @@ class _Lines:
         self.numbered = chain.from_iterable(self._runs())
         mark = re.escape(separator)
         # After a separator comes a quoted cell, a plain one, or a quote that the line does not close.
-        cell = rf'"({_INSIDE_QUOTES.pattern})"(?![^{mark}])|(?!")([^{mark}]*+)|(.+)'
+        cell = rf'"({_INSIDE_QUOTES.pattern})"(?![^{mark}])|(?!")([^{mark}]*)|(.+)'
         self._cells_in = re.compile(rf"(?s){mark}{' *' * is_spaced}(?:{cell})").findall
 
     def _runs(self) -> Iterator[Iterator[tuple[int, str]]]:
