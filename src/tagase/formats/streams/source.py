@@ -24,6 +24,7 @@ MAX_PARTS = 5_000_000  # tags or brackets in one record: parsed, each takes far 
 HEAD_BYTES = 1 << 20
 OPENING_BYTES = 1 << 15
 BLOCK_BYTES = 1 << 18
+_LONG_LINE = 500  # characters
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -50,6 +51,15 @@ def count_of(byte: bytes, data: bytes) -> int:
 def _is_binary(text: str) -> bool:
     """A few stray control characters, as some exports leave, do not make a file binary."""
     return "\0" in text and len(_CONTROL.findall(text)) > max(2, len(text) // 50)
+
+
+def _long_lines(text: str) -> list[str]:
+    """`text.split("\\n")`, which steps through a line a character at a time."""
+    lines, start = [], 0
+    while (end := text.find("\n", start)) >= 0:
+        lines.append(text[start:end])
+        start = end + 1
+    return [*lines, text[start:]]
 
 
 class _PeekedStream(io.BufferedIOBase):
@@ -198,7 +208,9 @@ class Source:
         held: list[str] = []
         line, size = 1, 0
         for chunk in self.chunks():
-            *lines, rest = chunk.split("\n")
+            *lines, rest = (
+                _long_lines(chunk) if self._line - line < len(chunk) // _LONG_LINE else chunk.split("\n")
+            )
             if lines:
                 lines[0] = "".join([*held, lines[0]])
                 yield line, lines

@@ -1,7 +1,7 @@
 """From the lines of CSV or TSV to rows of cells.
 
 The cells are those of `csv.reader` with `strict`. That module steps through a row a character at a time, and
-takes three times as long over an abstract as a regular expression does.
+takes several times as long over an abstract as a search for its quotes does.
 """
 
 import re
@@ -57,10 +57,7 @@ class _Lines:
     def __init__(self, source: Source, separator: str, is_spaced: bool) -> None:
         self._source, self._separator = source, separator
         self.numbered = chain.from_iterable(self._runs())
-        mark = re.escape(separator)
-        # After a separator comes a quoted cell, a plain one, or a quote that the line does not close.
-        cell = rf'"({_INSIDE_QUOTES.pattern})"(?![^{mark}])|(?!")([^{mark}]*)|(.+)'
-        self._cells_in = re.compile(rf"(?s){mark}{' *' * is_spaced}(?:{cell})").findall
+        self._is_spaced = is_spaced
 
     def _runs(self) -> Iterator[Iterator[tuple[int, str]]]:
         for first, lines in self._source.line_runs():
@@ -73,9 +70,7 @@ class _Lines:
         cells: list[str] = []
         text, size, next_check = taken[0], len(taken[0]), _LONG_LINE
         while True:
-            for quoted, plain, unclosed in self._cells_in(self._separator + text):  # noqa: B007
-                cells.append(quoted.replace('""', '"') if '"' in quoted else quoted or plain)
-            if not unclosed:
+            if not (unclosed := self._add_cells(text, cells)):
                 return cells
             if not _INSIDE_QUOTES.fullmatch(unclosed, 1):
                 return None
@@ -91,8 +86,35 @@ class _Lines:
                     break
             else:
                 return None
-            cells.pop()
             text = "\n".join([unclosed, *taken[first:]])
+
+    def _add_cells(self, text: str, cells: list[str]) -> str:
+        """Returns the rest of the text from a quoted cell that is not properly closed, or ""."""
+        separator, start = self._separator, 0
+        while (opening := text.find('"', start)) >= 0:
+            if opening > start:
+                cells += self._plain_cells(text[start:opening])
+                if head := cells.pop():  # the quote is only a character of this cell
+                    if (start := text.find(separator, opening) + 1) == 0:
+                        cells.append(head + text[opening:])
+                        return ""
+                    cells.append(head + text[opening : start - 1])
+                    continue
+            closing = first = text.find('"', opening + 1)
+            while closing >= 0 and (after := text[closing + 1 : closing + 2]) == '"':
+                closing = text.find('"', closing + 2)
+            if closing < 0 or after not in separator:
+                return text[opening:]
+            cell, start = text[opening + 1 : closing], closing + 2
+            cells.append(cell if closing == first else cell.replace('""', '"'))
+            if not after:
+                return ""
+        cells += self._plain_cells(text[start:])
+        return ""
+
+    def _plain_cells(self, text: str) -> list[str]:
+        cells = text.split(self._separator)
+        return [cell.lstrip(" ") for cell in cells] if self._is_spaced else cells
 
     def _check(self, number: int, lines: list[str]) -> None:
         if sum(map(len, lines)) + len(lines) > MAX_ROW or len(lines) > _MAX_ROW_LINES:
