@@ -8,11 +8,10 @@ from benchmarks.contests import CONTESTS
 from benchmarks.passes import EXAMPLE_FILE, call, pipe, rate, read
 from benchmarks.table import Row
 from benchmarks.texts import Texts, sentences_of
-from benchmarks.timing import run_tagase
+from benchmarks.timing import best_in_turn, run_tagase
 from tagase.catalogue import LAYERS
 
 SENTENCE = "Imatinib inhibits BCR-ABL in chronic myeloid leukemia (CML)."
-N_STARTS = 3
 _READING = "`pipe`, reading the entities and one token"
 _unlinked = partial(rate, layers=[name for name in LAYERS if name != "links"])
 
@@ -43,9 +42,9 @@ def rows(bench: Bench) -> Iterator[Row]:
         ours, theirs = rate(pipe, abstracts, contest.model, layers=[contest.layer]), bench.crf_rate(contest)
         yield Row(contest.speed_task, "tokens/s", ours, "python-crfsuite", theirs, contest.least_ratio)
 
-    ours = min(run_tagase("tag", "--text", SENTENCE).cpu_seconds for _ in range(N_STARTS))
-    theirs = min(bench.spacy.run([SENTENCE]).cpu_seconds for _ in range(N_STARTS))
-    yield Row("`tagase tag --text`, start to finish", "s", ours, "spaCy", theirs, must=1)
-    yield Row(
-        "`tagase --help`", "s", min(run_tagase("--help").cpu_seconds for _ in range(N_STARTS)), limit=0.3
+    ours, theirs = best_in_turn(
+        lambda: run_tagase("tag", "--text", SENTENCE).cpu_seconds,
+        lambda: bench.spacy.run([SENTENCE]).cpu_seconds,
     )
+    yield Row("`tagase tag --text`, start to finish", "s", ours, "spaCy", theirs, must=1)
+    yield Row("`tagase --help`", "s", *best_in_turn(lambda: run_tagase("--help").cpu_seconds), limit=0.3)

@@ -8,13 +8,15 @@ from benchmarks.passes import frame, pipe, rate, walk
 from benchmarks.peers import NER_ALONE, TOKENIZER_ALONE, WITHOUT_NER
 from benchmarks.table import Row
 from benchmarks.texts import Texts, articles, unseen_abstracts, with_new_words, with_other_scripts
+from benchmarks.timing import best_in_turn
 
 
 def rows(bench: Bench) -> Iterator[Row]:
     yield from _layers(bench)
     abstracts = bench.abstracts.first(bench.size(4000))
     unseen = Texts.of([one.text for one in unseen_abstracts()[: bench.size(2000)]])
-    linked, unlinked = (rate(pipe, unseen, layers=[layer]) for layer in ("links", "entities"))
+    timers = (lambda layer=layer: 1 / rate(pipe, unseen, layers=[layer]) for layer in ("links", "entities"))
+    linked, unlinked = (1 / time for time in best_in_turn(*timers))
     task = "Entities and their links, abstracts that no model has seen"
     yield Row(task, "tokens/s", linked, "entities alone", unlinked, 0.8)
     for name, texts, targets in (
