@@ -6,7 +6,7 @@ import tagase
 from tagase import Document, Entity
 from tagase.document.metadata import pubmed_mark
 
-MARK = re.compile(r"\{([^|}]+)\|(\w+)(?:\|([^}]+))?\}")
+MARK = re.compile(r"\{([^|}]+)\|([^|}]+)(?:\|([^}]+))?\}")
 TAGGER = tagase.load(layers=["abbreviations"])
 
 

@@ -166,3 +166,15 @@ def test_identifiers_get_their_names_and_orthologues_can_be_merged(command):
         == [("TP53", "Influenza, Human")]
     )
     assert len(names(command(*pairs, "--no-orthologues"))) == 2
+
+
+def test_two_spellings_of_a_standard_label_are_one_but_not_those_of_a_users_own(command):
+    texts = [
+        "{TP53|gene} is lost in {gout|disease}, also in {helpers|CD4+}.",
+        "{TP53|Gene} is high in {gout|Disease}, also in {helpers|CD4-}.",
+    ]
+    tagase.write([marked(f"d{number}", text) for number, text in enumerate(texts)], "pooled.jsonl")
+    (pair,) = command("summary", "pooled.jsonl", "--pairs", "gene,disease").records()
+    assert (pair["label_b"], pair["documents"]) == ("disease", 2)
+    counts = {row["label"]: row["documents"] for row in command("summary", "pooled.jsonl").records()}
+    assert counts == {"gene": 2, "disease": 2, "CD4+": 1, "CD4-": 1}

@@ -21,6 +21,8 @@ CREATE TABLE records AS
 CREATE TABLE years AS SELECT year, count(*) AS documents FROM records GROUP BY year
 """
 
+_RESPELL = "UPDATE mentions SET label = $standard WHERE list_contains($spellings::TEXT[], label)"
+
 # Of identifier and key one is empty, so that with the label they name an entity.
 _COUNTED = """
 CREATE TABLE counted AS
@@ -82,8 +84,8 @@ ORDER BY entity, i.year NULLS LAST
 
 def count_entities(store: Store, question: Question) -> Question:
     """Returns the question with its labels spelt as the input spells them."""
-    present = [label for (label,) in store.rows("SELECT DISTINCT label FROM mentions WHERE label NOT NULL")]
-    labels, pair = (_checked(names, sorted(present)) for names in (question.labels, question.pair))
+    present = _unify_labels(store)
+    labels, pair = (_checked(names, present) for names in (question.labels, question.pair))
     store.count(_RECORDS)
     if question.by_year:
         _check_years(store)
@@ -98,6 +100,19 @@ def count_entities(store: Store, question: Question) -> Question:
 def entity_rows(store: Store, question: Question) -> Any:
     """A row for each entity, or for each of its years, as a `pyarrow.RecordBatchReader`."""
     return store.reader(_LIST_BY_YEAR if question.by_year else _LIST, top=question.top or sys.maxsize)
+
+
+def _unify_labels(store: Store) -> list[str]:
+    """Files from two tools may have `Disease` and `disease`, which become the latter. Returns all labels.
+
+    Only standard labels are so merged, as a user's own may differ in a mark alone: `CD4+`, `CD4-`.
+    """
+    present = {label for (label,) in store.rows("SELECT DISTINCT label FROM mentions WHERE label NOT NULL")}
+    for standard in STANDARD_LABELS:
+        if len(spellings := [label for label in present if respelt_label(label) == standard]) > 1:
+            store.count(_RESPELL, standard=standard, spellings=spellings)
+            present = present.difference(spellings) | {standard}
+    return sorted(present)
 
 
 def _checked(labels: Sequence[str], present: Sequence[str]) -> list[str]:
