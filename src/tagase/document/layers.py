@@ -3,6 +3,9 @@
 It is a sequence whose items are made when asked for. Code that needs speed reads the columns.
 """
 
+# A keyword doubles the time that `zip` takes to start.
+# ruff: noqa: B905
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise, repeat
@@ -37,6 +40,7 @@ class Spans(Sequence[Item], Generic[Item]):
     __slots__ = ("_ends", "_starts", "_text", "columns")
 
     item: ClassVar[Any] = Span  # its fields after `text` are columns, and other columns become attributes
+    _edits: ClassVar[str | None] = None  # the column that holds an `Edit` of each span's text
 
     def __init__(self, text: str, starts: Ints, ends: Ints, /, **columns: Column | None) -> None:
         if len(starts) != len(ends):
@@ -103,9 +107,10 @@ class Spans(Sequence[Item], Generic[Item]):
         return self.unchecked(self._text, self._starts[rows], self._ends[rows], columns)
 
     def with_columns(self, columns: Mapping[str, Column]) -> Self:
+        n_spans = len(self)
         for name, column in columns.items():
-            if length_of(column) != len(self):
-                raise InputError(f"found {length_of(column)} values of {name} for {len(self)} spans")
+            if length_of(column) != n_spans:
+                raise InputError(f"found {length_of(column)} values of {name} for {n_spans} spans")
         return self.unchecked(self._text, self._starts, self._ends, {**self.columns, **columns})
 
     def freeze(self) -> Self:
@@ -120,24 +125,16 @@ class Spans(Sequence[Item], Generic[Item]):
         new._text, new._starts, new._ends, new.columns = text, starts, ends, columns
         return new
 
-    def _values(self, name: str, rows: slice, texts: list[str]) -> Iterable[Any]:
-        return values_in(self.columns[name], rows)
-
     def _items(self, rows: slice) -> list[Item]:
         text, starts, ends = self._text, self._starts[rows].tolist(), self._ends[rows].tolist()
-        texts = [text[start:end] for start, end in zip(starts, ends, strict=False)]
-        fields, further = _defaults_of(self.item).copy(), []
-        for name in self.columns:
-            if name in fields:
-                fields[name] = self._values(name, rows, texts)
-            else:
-                further.append(name)
-        items = list(
-            map(_as_tuple, repeat(self.item), zip(starts, ends, texts, *fields.values(), strict=False))
-        )
+        texts = [text[start:end] for start, end in zip(starts, ends)]
+        fields, further = _defaults_of(self.item).copy(), {}
+        for name, column in self.columns.items():
+            values = _lemmas(texts, column, rows) if name == self._edits else values_in(column, rows)
+            (fields if name in fields else further)[name] = values
+        items = [*map(_as_tuple, repeat(self.item), zip(starts, ends, texts, *fields.values()))]
         for name in further:
-            for item, value in zip(items, self._values(name, rows, texts), strict=False):
-                setattr(item, name, value)
+            any(map(setattr, items, repeat(name), further[name]))
         return items
 
     def __len__(self) -> int:
@@ -213,7 +210,7 @@ class Tokens(Spans[Token]):
     """Tokens in order, without overlap. The column `lemma` holds the `Edit` of each word."""
 
     __slots__ = ()
-    item = Token
+    item, _edits = Token, "lemma"
 
     @classmethod
     def of(  # type: ignore[override]
@@ -244,21 +241,17 @@ class Tokens(Spans[Token]):
 
     def values(self, name: str) -> list[Any]:
         if name == "lemma" and self.edits:
-            return list(self._values(name, EVERY, self.texts()))
+            return _lemmas(self.texts(), self.edits, EVERY)
         return super().values(name)
 
-    def _values(self, name: str, rows: slice, texts: list[str]) -> Iterable[Any]:
-        column: Any = self.columns[name]
-        if name != "lemma":
-            return values_in(column, rows)
-        codes, edits = column
-        unchanged = 0 if edits and edits[0] == NO_EDIT else -1  # as a tagger numbers them
-        return [
-            word
-            if code == unchanged
-            else (edit := edits[code]) and word[: max(len(word) - edit[0], 0)] + edit[1]
-            for word, code in zip(texts, codes[rows].tolist(), strict=True)
-        ]
+
+def _lemmas(words: list[str], column: Any, rows: slice) -> list[Any]:
+    codes, edits = column
+    unchanged = 0 if edits and edits[0] == NO_EDIT else -1  # as a tagger numbers them
+    return [
+        word if code == unchanged else (edit := edits[code]) and word[: max(len(word) - edit[0], 0)] + edit[1]
+        for word, code in zip(words, codes[rows].tolist())
+    ]
 
 
 class Sentences(Spans[Sentence]):

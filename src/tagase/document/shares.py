@@ -6,9 +6,9 @@ A document that is alone in its batch needs no copy.
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import reduce
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, reduce
+from itertools import accumulate, pairwise, starmap
 from operator import iadd
 from typing import Any
 
@@ -20,7 +20,7 @@ from tagase.kernels.arrays import Ints
 
 Share = tuple[Any, ...]  # its part of each array, as bytes, or of each list
 _OFFSET = np.dtype(np.int32)
-_NO_ROWS = slice(0)
+_array, _as_tuple = np.frombuffer, tuple.__new__
 
 
 class Unshifted:
@@ -47,17 +47,17 @@ class Unshifted:
 class Packed:
     """Stands in a document for a layer whose parts begin at `share[place]`. A batch's documents share it."""
 
-    __slots__ = ("_kind", "_place", "columns")
+    __slots__ = ("_kind", "_layout", "_place", "columns")
 
     def __init__(self, kind: Any, place: int, columns: Mapping[str, Column]) -> None:
-        self._kind, self._place = kind, place
-        self.columns = columns  # as patterns: they give each part's type and coded values
+        self._kind, self._place, self.columns = kind, place, dict.fromkeys(columns)
+        self._layout = [(place, name, *_type_of(columns[name])) for place, name in enumerate(columns, 2)]
 
     def unpack(self, document: Any, share: Share) -> Any:
         if self._kind is Sentences:
             bounds = np.frombuffer(share[self._place], _OFFSET)
             return Sentences(document.tokens, bounds - bounds[0]).freeze()
-        return self._layer_of(document.text, share[self._place :])
+        return self._layer_of(document.text, share, self._place)
 
     def length_in(self, share: Share) -> int:
         """The number of the layer's spans or pairs."""
@@ -69,21 +69,24 @@ class Packed:
         if self._kind is Sentences:
             return _sentences_together(shares)
         stop = self._place + (1 if self._kind is Pairs else 2 + len(self.columns))
-        return self._layer_of("", [_joined(shares, place) for place in range(self._place, stop)])
+        return self._layer_of("", [_joined(shares, place) for place in range(self._place, stop)], 0)
 
-    def _layer_of(self, text: str, parts: Sequence[Any]) -> Any:
+    def _layer_of(self, text: str, parts: Sequence[Any], first: int) -> Any:
         """Its offsets are read-only, as any array of bytes is."""
-        starts, columns = np.frombuffer(parts[0], _OFFSET), {}
+        starts, columns = _array(parts[first], _OFFSET), {}
         if self._kind is Pairs:
             return Pairs(text, starts.reshape(-1, 4))
-        pattern: Any
-        for (name, pattern), part in zip(self.columns.items(), parts[2:], strict=False):
-            if type(pattern) is Coded:
-                part = tuple.__new__(Coded, (np.frombuffer(part, pattern[0].dtype), pattern[1]))
-            elif type(pattern) is not list:
-                part = np.frombuffer(part, pattern.dtype)
-            columns[name] = part
-        return self._kind.unchecked(text, starts, np.frombuffer(parts[1], _OFFSET), columns)
+        for place, name, dtype, values in self._layout:
+            column = parts[first + place] if dtype is None else _array(parts[first + place], dtype)
+            columns[name] = column if values is None else _as_tuple(Coded, (column, values))
+        return self._kind.unchecked(text, starts, _array(parts[first + 1], _OFFSET), columns)
+
+
+def _type_of(column: Column) -> tuple[Any, Any]:
+    """The dtype of its part, unless that is a list, and its values if it is coded."""
+    if isinstance(column, Coded):
+        return column.codes.dtype, column.values
+    return None if isinstance(column, list) else column.dtype, None
 
 
 STAND_INS = Packed, Unshifted
@@ -110,17 +113,9 @@ def packed(origins: Ints, layers: Mapping[str, Any]) -> tuple[dict[str, Packed],
     """
     stand_ins, parts = {}, list[list[Any]]()
     for name, layer in layers.items():
-        patterns = {key: _pattern_of(column) for key, column in layer.columns.items()}
-        stand_ins[name] = Packed(type(layer), len(parts), patterns)
+        stand_ins[name] = Packed(type(layer), len(parts), layer.columns)
         parts += [_cut_sentences(layer, origins)] if type(layer) is Sentences else _cut_layer(layer, origins)
     return stand_ins, list(zip(*parts, strict=True))
-
-
-def _pattern_of(column: Column) -> Column:
-    """The column without its rows."""
-    if isinstance(column, Coded):
-        return Coded(column.codes[_NO_ROWS].copy(), column.values)
-    return column[_NO_ROWS].copy()
 
 
 def _cut_sentences(sentences: Sentences, origins: Ints) -> list[bytes]:
@@ -134,11 +129,13 @@ def _cut_layer(layer: Any, origins: Ints) -> list[list[Any]]:
     shifts = origins[:-1].repeat(np.diff(bounds))
     offsets = [layer.offsets] if type(layer) is Pairs else [layer.starts, layer.ends]
     columns = [one.codes if type(one) is Coded else one for one in layer.columns.values()]
-    return [_cut(part, bounds) for part in (*((one.T - shifts).T for one in offsets), *columns)]
+    slices = cache(lambda row_size: [*starmap(slice, pairwise((bounds * row_size).tolist()))])
+    return [_cut(part, slices) for part in (*((one.T - shifts).T for one in offsets), *columns)]
 
 
-def _cut(column: Any, bounds: Any) -> list[Any]:
-    """The rows between each two `bounds`: of a list as lists, and of an array as bytes."""
-    if type(column) is not list:
-        column, bounds = column.tobytes(), bounds * (column.itemsize * math.prod(column.shape[1:]))
-    return [column[start:stop] for start, stop in pairwise(bounds.tolist())]
+def _cut(column: Any, slices: Callable[[int], list[slice]]) -> list[Any]:
+    """Each document's rows: of a list as a list, and of an array as bytes."""
+    if type(column) is list:
+        return [column[rows] for rows in slices(1)]
+    content = column.tobytes()
+    return [content[rows] for rows in slices(column.itemsize * math.prod(column.shape[1:]))]

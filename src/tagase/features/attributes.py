@@ -219,7 +219,7 @@ def read_attributes(types: Types, first: int, attributes: Ints, values: Keys) ->
                 value = np.uint32(2 * _holds(types.letters, start, end, size))
             else:
                 value = _part_key(word, kind, size, attribute[3], first_cut, last_cut)
-            row[np.uint32(attribute[0])] = EDGE if first + i == BOUNDARY else value
+            row[attribute[0]] = EDGE if first + i == BOUNDARY else value
 
 
 def compile_attributes(names: list[str]) -> Ints:

@@ -28,7 +28,7 @@ class Lookup(NamedTuple):
 def _row_for(lookup: Lookup, values: Keys) -> np.uint32:
     row = np.uint32(0)
     for source in lookup.sources:
-        row = row or row_of(lookup.slots, values[np.uint32(source)])
+        row = row or row_of(lookup.slots, values[source])
     return row
 
 
@@ -39,13 +39,13 @@ def look_up(lookup: Lookup, values: Keys) -> None:
         block = values[start : start + _BLOCK]
         for word in block:
             for source in lookup.sources:
-                prefetch_slot(lookup.slots, word[np.uint32(source)])
+                prefetch_slot(lookup.slots, word[source])
         for word in block:
             prefetch_row(lookup.table, _row_for(lookup, word))
         for word in block:
             found = lookup.table[_row_for(lookup, word)]
             for column in lookup.columns:
-                word[np.uint32(column[1])] = found[np.uint32(column[0])]
+                word[column[1]] = found[column[0]]
 
 
 class Table:

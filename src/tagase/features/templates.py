@@ -65,25 +65,25 @@ class Sites(NamedTuple):
 @inline
 def _read_part(part: Ints, context: Context, sites: Sites, start: int, values: Longs) -> None:
     """The value of one part at the sites from `start` on. Each kind has a loop without needless branches."""
-    source, column, offset = part[0], np.uint32(part[1]), part[3]
+    source, column, offset = part[0], part[1], part[3]
     anchors = sites.lasts[start:] if part[2] else sites.firsts[start:]
     if source == _FROM_SITE:
         for i in range(len(values)):
-            values[i] = sites.values[np.uint64(start + i), column]
+            values[i] = sites.values[start + i, column]
         return
     if offset == 0 and source == _FROM_TYPE:
         for i in range(len(values)):
-            values[i] = context.type_values[np.uint32(context.types[np.uint32(anchors[i])]), column]
+            values[i] = context.type_values[context.types[anchors[i]], column]
         return
     last_word = np.uint64(len(context.types) - 1)
     for i in range(len(values)):
         wanted = np.uint64(anchors[i] + offset)
         word = min(wanted, last_word)
         if source == _FROM_TYPE:
-            value = context.type_values[np.uint32(context.types[word]), column]
+            value = context.type_values[context.types[word], column]
         else:
             value = context.word_values[word, column]
-        is_inside = (word == wanted) & (context.sentence[word] == context.sentence[np.uint32(anchors[i])])
+        is_inside = (word == wanted) & (context.sentence[word] == context.sentence[anchors[i]])
         values[i] = value if is_inside else np.uint32(EDGE)
 
 

@@ -14,8 +14,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import PassManager
 
-from tagase.kernels.borrowing import BorrowingLowering
 from tagase.kernels.boxing import Boxing
+from tagase.kernels.lowering import LeanLowering
 from tagase.kernels.plain_calls import UsePlainCalls
 
 # Numba's others are for closures, `with`, expressions on whole arrays and the like. Kernels have none.
@@ -30,7 +30,7 @@ _PASSES = (
     typed_passes.PreLowerStripPhis,
     typed_passes.IRLegalization,
     typed_passes.AnnotateTypes,
-    BorrowingLowering,
+    LeanLowering,
     typed_passes.NoPythonBackend,
 )
 _MOST_COPIED_BLOCKS = 12  # a longer callee gains nothing inside its caller, where it is optimised anew

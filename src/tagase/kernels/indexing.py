@@ -32,7 +32,7 @@ def grown(array: Array, n_rows: int) -> Array:
 def _take(values: NDArray[Any], places: Ints, taken: NDArray[Any]) -> None:
     """`taken[i] = values[places[i]]`, all flat."""
     for i in range(len(places)):
-        taken[i] = values[np.uint32(places[i])]
+        taken[i] = values[places[i]]
 
 
 @driver
@@ -60,7 +60,7 @@ def numbers_below(n: int) -> Ints:
 def _number_groups(bounds: Ints, numbers: Ints) -> None:
     """`numbers[bounds[g]:bounds[g + 1]] = g`"""
     for group in range(len(bounds) - 1):
-        for i in range(np.uint32(bounds[group]), np.uint32(bounds[group + 1])):
+        for i in range(bounds[group], bounds[group + 1]):
             numbers[i] = group
 
 

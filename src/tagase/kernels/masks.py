@@ -65,7 +65,7 @@ def run_length(row: Bytes, start: int, lowest: int, highest: int) -> int:
 def list_bits(bits: np.uint64, start: int, places: Ints, n_places: int) -> int:
     """Append `start + k` to `places[:n_places]` for each bit `k` that is set. Returns the new length."""
     while bits:
-        places[np.uint64(n_places)] = start + lowest_bit(bits)
+        places[n_places] = start + lowest_bit(bits)
         n_places += 1
         bits &= bits - ONE
     return n_places

@@ -1,7 +1,5 @@
 """Short rows of floats, eight at a time. A row's last block overlaps the one before, so none is left over."""
 
-import numpy as np
-
 from tagase.kernels.arrays import Floats
 from tagase.kernels.jit import inline
 from tagase.kernels.lanes import LANES, load, store
@@ -12,7 +10,7 @@ def copy_row(target: Floats, source: Floats) -> None:
     """`target[:] = source[:len(target)]`"""
     final = len(target) - LANES
     if final < 0:
-        for k in range(np.uint64(len(target))):
+        for k in range(len(target)):
             target[k] = source[k]
         return
     for start in range(0, final, LANES):

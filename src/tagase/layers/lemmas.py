@@ -111,7 +111,7 @@ def _code_for(rules: Rules, words: TaggedWords, word: int) -> int:
 def _find_edits(rules: Rules, words: TaggedWords, types: Ints, latest: Keys, codes: Ints) -> None:
     """Fill `codes: int32[n_tokens]`. `latest[type]` keeps the last tag that a type had, and its code then."""
     for word in range(len(codes)):
-        tag, known = words.tag_keys[np.uint32(words.tags[word])], latest[np.uint32(types[word])]
+        tag, known = words.tag_keys[words.tags[word]], latest[types[word]]
         if min(tag, tag ^ known[0]):
             known[0], known[1] = tag, _code_for(rules, words, word)
         codes[word] = known[1] * (tag != 0)

@@ -124,15 +124,14 @@ def _note_own_labels(label_of: Ints, rows: Ints, values: Keys) -> None:
         label = np.int32(-1)
         for row in rows[t]:
             label = max(label, label_of[row])
-        values[t, -1] = label + 1
+        values[t][-1] = label + 1
 
 
 @kernel
 def _read_own_labels(values: Keys, types: Ints, given: Ints) -> None:
     """`given[i] = values[types[i], -1] - 1`, for each of `n_tokens`."""
-    last = np.uint64(values.shape[1] - 1)
     for i in range(len(types)):
-        given[i] = np.int32(values[np.uint32(types[i]), last]) - 1
+        given[i] = np.int32(values[types[i]][-1]) - 1
 
 
 @kernel
@@ -144,8 +143,8 @@ def _settle(given: Ints, labels: Ints, tokens: Ints) -> int:
     n_open = 0
     for i in range(len(tokens)):
         token, label = tokens[i], given[i]
-        labels[np.uint32(token)] = label if label >= 0 else -1 - n_open
-        tokens[np.uint32(n_open)] = token
+        labels[token] = label if label >= 0 else -1 - n_open
+        tokens[n_open] = token
         n_open += label < 0
     return n_open
 

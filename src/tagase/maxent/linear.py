@@ -43,7 +43,7 @@ def _three_sums(
     i, j, k = starts
     a = b = c = spread(0.0)
     for t in range(len(rows)):
-        row = weights[np.uint32(rows[t])]
+        row = weights[rows[t]]
         a, b, c = a + load(row, i), b + load(row, j), c + load(row, k)
     return load(total, i) + scale * a, load(total, j) + scale * b, load(total, k) + scale * c
 
@@ -65,7 +65,7 @@ def add_rows(weights: Floats | Shorts, rows: Ints, scale: np.float32, scores: Fl
     last_starts = max(final - 2 * LANES, 0), max(final - LANES, 0), final
     for i in range(-ahead, len(rows)):
         if i + ahead < len(rows):
-            for row in rows[np.uint64(i + ahead)]:
+            for row in rows[i + ahead]:
                 prefetch_row(weights, row)
         if i < 0:
             continue
@@ -73,7 +73,7 @@ def add_rows(weights: Floats | Shorts, rows: Ints, scale: np.float32, scores: Fl
         if final < 0:
             block = spread(0.0)
             for row in rows[i]:
-                block = block + load_last(weights[np.uint32(row)], 0, 0.0)
+                block = block + load_last(weights[row], 0, 0.0)
             for k in range(len(total)):
                 total[k] += scale * lane(block, k)
             continue
@@ -98,8 +98,8 @@ def _copy_rows(own_scores: Floats, types: Ints, scores: Floats) -> None:
     for word_type in types[:_AHEAD]:
         prefetch_row(own_scores, word_type)
     for i in range(len(types)):
-        prefetch_row(own_scores, types[np.uint64(min(i + _AHEAD, len(types) - 1))])
-        copy_row(scores[i], own_scores[np.uint32(types[i])])
+        prefetch_row(own_scores, types[min(i + _AHEAD, len(types) - 1)])
+        copy_row(scores[i], own_scores[types[i]])
 
 
 @driver

@@ -58,10 +58,10 @@ def _multiply(panels: Floats, vectors: Floats, products: Floats) -> None:
             a = b = c = d = zero_panel()
             for column in range(vectors.shape[1]):
                 weights = load_panel(panels[panel, column])
-                a = add_scaled(a, weights, vectors[np.uint64(i), column])
-                b = add_scaled(b, weights, vectors[np.uint64(j), column])
-                c = add_scaled(c, weights, vectors[np.uint64(k), column])
-                d = add_scaled(d, weights, vectors[np.uint64(m), column])
+                a = add_scaled(a, weights, vectors[i, column])
+                b = add_scaled(b, weights, vectors[j, column])
+                c = add_scaled(c, weights, vectors[k, column])
+                d = add_scaled(d, weights, vectors[m, column])
             store_panel(products[i], panel * PANEL, a)
             store_panel(products[j], panel * PANEL, b)
             store_panel(products[k], panel * PANEL, c)
@@ -99,13 +99,13 @@ def project(network: Network, vectors: Floats, projections: Shorts) -> None:
 @kernel
 def _activate(biases: Floats, projections: Shorts, window: Ints, situations: Ints, hidden: Floats) -> None:
     """Fill `hidden: float32[n_words, n_hidden]` for the first words of `window: int32[n, N_SLOTS]`."""
-    n = np.uint32(hidden.shape[1])
+    n = hidden.shape[1]
     for i in range(len(hidden)):
-        prefetch_row(projections, window[np.uint64(min(i + _AHEAD, len(window) - 1)), _OWN_SLOT])
-        types, out, base = window[i], hidden[i], biases[np.uint32(situations[i])]
-        a, b = projections[np.uint32(types[0])], projections[np.uint32(types[1])]
-        c, d = projections[np.uint32(types[2])], projections[np.uint32(types[3])]
-        e, f = projections[np.uint32(types[4])], projections[np.uint32(types[5])]
+        prefetch_row(projections, window[min(i + _AHEAD, len(window) - 1), _OWN_SLOT])
+        types, out, base = window[i], hidden[i], biases[situations[i]]
+        a, b = projections[types[0]], projections[types[1]]
+        c, d = projections[types[2]], projections[types[3]]
+        e, f = projections[types[4]], projections[types[5]]
         for k in range(n):
             quanta = np.int16(a[k] + b[n + k] + c[2 * n + k] + d[3 * n + k] + e[4 * n + k] + f[5 * n + k])
             out[k] = max(base[k] + np.float32(quanta) * np.float32(_QUANTUM), np.float32(0))
@@ -148,7 +148,7 @@ def spread_rows(values: Floats, rows: Ints, totals: Floats) -> None:
     for i in range(len(rows)):
         given = values[i]
         for row in rows[i]:
-            total = totals[np.uint32(row)]
+            total = totals[row]
             for k in range(len(given)):
                 total[k] += given[k]
 
@@ -163,7 +163,7 @@ def _total_shared(
     """
     for j in range(len(outputs)):
         prefetch_row(outputs, j + _STREAMED)
-        first, shared = np.uint32(first_occurrences[j]), outputs[j, width : width + n_shared]
+        first, shared = first_occurrences[j], outputs[j, width : width + n_shared]
         counts[first] += np.float32(1)
         for start in range(0, totals.shape[1], LANES):
             store(totals[first], start, load(totals[first], start) + load_last(shared, start, 0.0))
@@ -180,7 +180,7 @@ def _add_with_means(
     for i in range(len(outputs)):
         prefetch_row(outputs, i + _STREAMED)
         prefetch_row(word_scores, i + _STREAMED)
-        first, scores = np.uint32(first_occurrences[i]), word_scores[i]
+        first, scores = first_occurrences[i], word_scores[i]
         share = spread(np.float32(1) / counts[first])
         for start in range(0, len(scores), LANES):
             block = load_last(scores, start, 0.0) + load_last(outputs[i], start, 0.0)

@@ -37,7 +37,7 @@ def _exponentiated_scores(table: Floats, active: Ints, padding: Floats, shares: 
     for start in range(0, len(shares), LANES):
         block = load(padding, start)
         for feature in active:
-            block = block + load(table[np.uint32(feature)], start)
+            block = block + load(table[feature], start)
         store(shares, start, block)
         tops = larger(tops, block)
     top = largest(tops)
@@ -68,7 +68,7 @@ def _add_excess(
         for start in range(0, width, LANES):
             block = load(shares, start) * spread(1 / z)
             for feature in active:
-                row = table[np.uint32(feature)]
+                row = table[feature]
                 store(row, width + start, load(row, width + start) + block)
 
 

@@ -99,10 +99,10 @@ def _history_row(chain: Chain, keys: Keys, t: int, last: np.int32, before: np.in
 
 @inline
 def _score_labels(
-    chain: Chain, lattice: Lattice, row: np.uint32, last: np.int32, before: np.int32, scores: Scores
+    chain: Chain, lattice: Lattice, row: int, last: np.int32, before: np.int32, scores: Scores
 ) -> np.float32:
     """Fill `scores`, and return the best legal one. A pass takes two templates, so one is usually enough."""
-    given, keys, bans = lattice.scores[row], lattice.keys[row], chain.bans[np.uint32(last)]
+    given, keys, bans = lattice.scores[row], lattice.keys[row], chain.bans[last]
     quanta, quantum = chain.weights.quanta, spread(chain.weights.quantum)
     final, t = len(scores.free) - LANES, 0
     while True:
@@ -214,7 +214,7 @@ def _pass_open(
     lattice: Lattice,
     beam: Beam,
     scores: Scores,
-    row: np.uint32,
+    row: int,
     step: int,
     n_paths: int,
     margin: np.float32,
@@ -258,20 +258,18 @@ def _search_stretch(
     """
     n_paths, length = 1, 0
     while length == 0 or (n_paths > 1 and length < len(labels)):
-        label = labels[np.uint64(length)]
+        label = labels[length]
         if label >= 0:
             n_paths = _pass_settled(chain, beam, label, length + 2, n_paths, margin)
         else:
-            n_paths = _pass_open(
-                chain, lattice, beam, scores, np.uint32(-1 - label), length + 2, n_paths, margin
-            )
+            n_paths = _pass_open(chain, lattice, beam, scores, -1 - label, length + 2, n_paths, margin)
         if n_paths > 1:
             n_paths = _tidy(beam, length + 2, n_paths, margin)
         length += 1
-    path = np.uint32(0)
+    path = 0
     for i in range(length - 1, -1, -1):
-        labels[np.uint64(i)] = beam.labels[np.uint64(i + 2), path]
-        path = np.uint32(beam.parents[np.uint64(i + 2), path])
+        labels[i] = beam.labels[i + 2, path]
+        path = beam.parents[i + 2, path]
 
 
 @inline
@@ -280,16 +278,14 @@ def _fetch_histories(chain: Chain, lattice: Lattice, block: int, open_words: np.
 
     The search would otherwise wait for memory twice at each word. `keys` is room for a block's.
     """
-    labels, n_keys = lattice.labels, np.uint64(0)
+    labels, n_keys = lattice.labels, 0
     while open_words:
         i = block + lowest_bit(open_words)
         open_words &= open_words - ONE
-        last, before = labels[np.uint64(max(i - 1, 0))], labels[np.uint64(max(i - 2, 0))]
+        last, before = labels[max(i - 1, 0)], labels[max(i - 2, 0)]
         for t in range(len(chain.lookbacks)):
-            keys[n_keys] = _history_key(
-                lattice.keys[np.uint32(-1 - labels[i]), t], chain.lookbacks[t], last, before
-            )
-            n_keys += np.uint64((last >= 0) & ((before >= 0) | (chain.lookbacks[t] == 1)))
+            keys[n_keys] = _history_key(lattice.keys[-1 - labels[i], t], chain.lookbacks[t], last, before)
+            n_keys += (last >= 0) & ((before >= 0) | (chain.lookbacks[t] == 1))
     for key in keys[:n_keys]:
         prefetch_row(chain.weights.quanta, row_in(chain.weights.features, key))
 
@@ -309,11 +305,11 @@ def _search(
         while open_words:
             i = block + lowest_bit(open_words)
             open_words &= open_words - ONE
-            if labels[np.uint64(i)] >= 0:
+            if labels[i] >= 0:
                 continue
             while bounds[sentence + 1] <= i:
                 sentence += 1
-            last, before = labels[np.uint64(max(i - 1, 0))], labels[np.uint64(max(i - 2, 0))]
+            last, before = labels[max(i - 1, 0)], labels[max(i - 2, 0)]
             beam.labels[1, 0] = last if i > bounds[sentence] else edge
             beam.labels[0, 0] = before if i > bounds[sentence] + 1 else edge
             _search_stretch(chain, lattice, beam, scores, labels[i : bounds[sentence + 1]], margin)

@@ -41,7 +41,7 @@ def _first_place(table: SortedKeys, key: np.uint32) -> np.int32:
 
 @inline
 def _row_from(keys: Keys, place: int, key: np.uint32) -> np.uint32:
-    while keys[np.uint64(place + LANES - 1)] < key:
+    while keys[place + LANES - 1] < key:
         place += LANES
     found = places_of(keys, place, key)
     row = place + lowest_bit(found | np.uint64(1 << LANES)) + 1

@@ -131,11 +131,11 @@ def _look_ahead(scores: Floats, ahead: _Ahead) -> None:
     for start in range(0, len(ahead.padding), LANES):
         store(ahead.tails[n], start, spread(LOWEST))
     for back in range(n):
-        i = np.uint64(n - 1 - back)
+        i = n - 1 - back
         next_gain, gain = spread(-gain), np.float32(0)
         for start in range(0, len(ahead.padding), LANES):
             inside, opens, closes = _roles(scores[i], start, ahead.padding)
-            tail = inside + larger(closes, load(ahead.tails[i + ONE], start) + next_gain)
+            tail = inside + larger(closes, load(ahead.tails[i + 1], start) + next_gain)
             store(ahead.tails[i], start, tail)
             gain = _best_gain(gain, opens + tail)
         ahead.gains[i] = gain
@@ -144,13 +144,13 @@ def _look_ahead(scores: Floats, ahead: _Ahead) -> None:
 @inline
 def _good_lengths(scores: Floats, ahead: _Ahead, first: int, label: int, lead: float) -> np.uint64:
     """The lengths at which a span from `first` can end and keep `lead` from falling below 0."""
-    bits, inside, closes = ZERO, np.uint64(label), np.uint64(2 * (scores.shape[1] // 3) + label)
-    for i in range(np.uint64(first), np.uint64(min(first + LONGEST, len(scores)))):
+    bits, inside, closes = ZERO, label, 2 * (scores.shape[1] // 3) + label
+    for i in range(first, min(first + LONGEST, len(scores))):
         if lead + ahead.tails[i, inside] < 0:
             break
         lead += scores[i, inside]
-        bits |= np.uint64(lead + scores[i, closes] >= 0) << (i - np.uint64(first))
-        lead -= ahead.gains[i + ONE]
+        bits |= np.uint64(lead + scores[i, closes] >= 0) << np.uint64(i - first)
+        lead -= ahead.gains[i + 1]
     return bits
 
 
@@ -209,11 +209,11 @@ def _sum_word_scores(word_scores: Floats, spans: WordSpans, scores: Floats) -> N
     n_labels = scores.shape[1]
     for s in range(len(scores)):
         prefetch_row(word_scores, spans.firsts[min(s + _SPANS_AHEAD, len(scores) - 1)])
-        first, last = np.uint64(spans.firsts[s]), np.uint64(spans.lasts[s])
+        first, last = spans.firsts[s], spans.lasts[s]
         for start in range(0, n_labels, LANES):
             total = load_last(word_scores[first], n_labels + start, 0.0)
             total = total + load_last(word_scores[last], 2 * n_labels + start, 0.0)
-            for i in range(first, last + ONE):
+            for i in range(first, last + 1):
                 total = total + load_last(word_scores[i], start, 0.0)
             store_last(scores[s], start, total)
 

@@ -15,20 +15,20 @@ def _find_spans(meanings: TagMeanings, tags: Ints, bounds: Ints, strict: bool, f
 
     A token continues a span if it has the same label, unless it begins one or the last token closed it.
     """
-    n_spans = np.uint64(0)
+    n_spans = 0
     for sentence in range(len(bounds) - 1):
         open_label, is_kept = np.int32(-1), False
-        for i in range(np.uint32(bounds[sentence]), np.uint32(bounds[sentence + 1])):
-            tag = np.uint32(tags[i])
+        for i in range(bounds[sentence], bounds[sentence + 1]):
+            tag = tags[i]
             label, begins = meanings.label[tag], meanings.begins[tag] != 0
             is_first = (label != open_label) | begins
             is_kept = (label >= 0) & ((is_first & (begins | (not strict))) | ((not is_first) & is_kept))
             # Every token writes, so that no branch is guessed: one outside a span, to the next free row.
             found[0, n_spans], found[2, n_spans] = i, label
-            n_spans += np.uint64(is_first & is_kept)
-            found[1, n_spans - np.uint64(is_kept)] = i
+            n_spans += is_first & is_kept
+            found[1, n_spans - is_kept] = i
             open_label = np.int32(-1) if meanings.closes[tag] else label
-    return np.intp(n_spans)  # type: ignore[return-value]
+    return n_spans
 
 
 @driver

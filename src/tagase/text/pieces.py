@@ -6,7 +6,6 @@ Entities begin and end at the edges of pieces, which is how `BRAF` is found in `
 import numpy as np
 
 from tagase.kernels.arrays import Bytes, Ints, Keys
-from tagase.kernels.hashing import ONE
 from tagase.kernels.jit import driver, inline, kernel
 from tagase.kernels.masks import run_length
 from tagase.text.characters import ACCENT, DIGIT, INVISIBLE, LINE_BREAK, LOWER, UPPER
@@ -17,12 +16,12 @@ from tagase.text.words import WordArrays, words_at
 @inline
 def _piece_end(kinds: Bytes, start: int, limit: int) -> int:
     """A change of case also ends a piece in `NF|kappa|B`, though not in `mRNA`, `HeLa` or `SNPs`."""
-    current, i = kinds[np.uint64(start)], start + 1
+    current, i = kinds[start], start + 1
     while True:
         i += run_length(kinds, i, current, current) * int((current >= DIGIT) & (current <= LOWER))
         if i >= limit:
             return limit
-        kind = kinds[np.uint64(i)]
+        kind = kinds[i]
         if current == UPPER and kind == LOWER:
             if i - start >= 2 and run_length(kinds, i, LOWER, LOWER) >= 4:
                 return i
@@ -41,21 +40,21 @@ def _list_pieces(
     kinds: Bytes, tokens: WordArrays, starts: Ints, ends: Ints, joined: Bytes, bounds: Ints
 ) -> int:
     """Fill `starts`, `ends` and `joined`, all of length `n_chars`, and the sentences' `bounds` in pieces."""
-    n_pieces = np.uint64(0)
+    n_pieces = 0
     for sentence in range(len(tokens.bounds) - 1):
         bounds[sentence] = n_pieces
-        for token in range(np.uint32(tokens.bounds[sentence]), np.uint32(tokens.bounds[sentence + 1])):
+        for token in range(tokens.bounds[sentence], tokens.bounds[sentence + 1]):
             i, limit, opening = int(tokens.starts[token]), int(tokens.ends[token]), n_pieces
             while i < limit:
-                if kinds[np.uint64(i)] <= LINE_BREAK or kinds[np.uint64(i)] == INVISIBLE:
+                if kinds[i] <= LINE_BREAK or kinds[i] == INVISIBLE:
                     i += 1
                     continue
                 starts[n_pieces], joined[n_pieces] = i, n_pieces > opening
                 i = _piece_end(kinds, i, limit)
                 ends[n_pieces] = i
-                n_pieces += ONE
+                n_pieces += 1
     bounds[-1], joined[n_pieces] = n_pieces, 0
-    return np.intp(n_pieces)  # type: ignore[return-value]
+    return n_pieces
 
 
 @driver

@@ -165,7 +165,7 @@ def _word_end(chars: Keys, kinds: Bytes, start: int, limit: int) -> int:
     i = start + 1
     while True:
         i = min(i + run_length(kinds, i, CONNECTOR, GREEK), limit)
-        kind = kinds[np.uint64(i)]
+        kind = kinds[i]
         if (kind <= LINE_BREAK) | (i == limit):
             break
         if kind > HYPHEN:
@@ -224,13 +224,13 @@ def _list_tokens(chars: Keys, kinds: Bytes, regions: Ints, starts: Ints, ends: I
     for region in range(len(regions)):
         i, limit = int(regions[region, 0]), int(regions[region, 1])
         while i < limit:
-            if kinds[np.uint64(i)] <= LINE_BREAK:
+            if kinds[i] <= LINE_BREAK:
                 i += 1
                 continue
             end = _token_end(chars, kinds, i, limit)
-            starts[np.uint64(n_tokens)], ends[np.uint64(n_tokens)] = i, end
+            starts[n_tokens], ends[n_tokens] = i, end
             n_tokens += 1
-            i = end + (kinds[np.uint64(end)] <= LINE_BREAK)
+            i = end + (kinds[end] <= LINE_BREAK)
     return n_tokens
 
 

@@ -88,7 +88,7 @@ def _types_of(vocabulary: Vocabulary) -> Types:
 def _slot_of(types: Types, hashed: np.uint64) -> np.uint64:
     mask = np.uint64(len(types.slots) - 1)
     slot = (hashed >> HALF) & mask
-    while types.slots[slot] and types.hashes[np.uint32(types.slots[slot])] != hashed:
+    while types.slots[slot] and types.hashes[types.slots[slot]] != hashed:
         slot = (slot + ONE) & mask
     return slot
 
@@ -114,18 +114,18 @@ def _spell(types: Types, new: int, word: Keys, plain: Longs) -> None:
 def _hash_words(chars: Keys, starts: Ints, ends: Ints, hashes: Longs) -> None:
     """`hashes[i]` = the hash of `chars[starts[i]:ends[i]]`, for each of `n_words`."""
     for i in range(len(starts)):
-        start, end = np.uint64(starts[i]), np.uint64(ends[i])
-        hashed = end - start
-        factors = _FACTORS_UP_TO[min(end - start, np.uint64(_HEAD))]
+        start, end = starts[i], ends[i]
+        hashed = np.uint64(end - start)
+        factors = _FACTORS_UP_TO[min(end - start, _HEAD)]
         # Where a word ends is hard to predict, so its first characters are summed without asking.
-        if start + np.uint64(_HEAD) <= np.uint64(len(chars)):
-            for k in range(np.uint64(_HEAD)):
+        if start + _HEAD <= len(chars):
+            for k in range(_HEAD):
                 hashed += np.uint64(chars[start + k]) * factors[k]
         else:
-            for k in range(min(end - start, np.uint64(_HEAD))):
+            for k in range(min(end - start, _HEAD)):
                 hashed += np.uint64(chars[start + k]) * factors[k]
         hashed = extend(SEED, hashed)
-        for j in range(start + np.uint64(_HEAD), end):
+        for j in range(start + _HEAD, end):
             hashed = extend(hashed, chars[j])
         hashes[i] = hashed
 
@@ -149,7 +149,7 @@ def _number_words(
         for i in range(len(block)):
             block[i] = types.slots[(of_block[i] >> HALF) & mask]
         for i in range(len(block)):
-            block[i] |= -np.int32((types.hashes[np.uint32(block[i])] != of_block[i]) | (block[i] == 0))
+            block[i] |= -np.int32((types.hashes[block[i]] != of_block[i]) | (block[i] == 0))
         for first in range(0, len(block), SPAN):
             others = negative(block, first)
             while others:

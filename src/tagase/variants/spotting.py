@@ -37,8 +37,8 @@ def load_automaton() -> Automaton:
 
 @inline
 def _move(automaton: Automaton, state: int, char: int) -> int:
-    column = automaton.columns[np.uint64(min(char, len(automaton.columns) - 1))]
-    return int(automaton.moves[np.uint64(state), column])
+    column = automaton.columns[min(char, len(automaton.columns) - 1)]
+    return int(automaton.moves[state, column])
 
 
 @inline
@@ -84,15 +84,15 @@ def _keep_hopeful(automaton: Automaton, chars: Keys, starts: Ints) -> int:
 
     Taking the same number of steps from each spares the processor a wrong guess in every word.
     """
-    n_kept = np.uint64(0)
+    n_kept = 0
     for start in starts:
         state, grades = START, 0
         for step in range(_FIRST_STEPS if start + _FIRST_STEPS <= len(chars) else 0):
-            state = _move(automaton, state, chars[np.uint64(start + step)])
-            grades |= automaton.grades[np.uint64(state)]
+            state = _move(automaton, state, chars[start + step])
+            grades |= automaton.grades[state]
         starts[n_kept] = start
-        n_kept += np.uint64((state != DEAD) | (grades != 0))
-    return np.intp(n_kept)  # type: ignore[return-value]
+        n_kept += (state != DEAD) | (grades != 0)
+    return n_kept
 
 
 @kernel

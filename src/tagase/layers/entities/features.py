@@ -38,6 +38,7 @@ SITE_COLUMNS = (*SPAN_VALUES, "lexicons", "joins", "role", "meaning", "meaning-l
 _N_SITE_COLUMNS = len(SITE_COLUMNS)
 _LEXICONS, _JOINS, ROLE, MEANING, _MEANING_LEXICONS, _MATCH, _ = range(len(SPAN_VALUES), _N_SITE_COLUMNS)
 PLAIN, SHORT_FORM, LONG_FORM = 2, 3, 4
+_BLOCK = 256  # spans, which wait for memory side by side
 
 
 class Known(Struct):
@@ -83,11 +84,13 @@ class Evidence(NamedTuple):
 @kernel
 def _find_lexicons(slots: Longs, lexicons: Keys, values: Keys) -> None:
     """Fill `lexicons` in `values: uint32[n_spans, n_site_columns]`, from the text or its singular."""
-    for row in values:
-        prefetch_slot(slots, row[TEXT])
-        prefetch_slot(slots, row[SINGULAR])
-    for row in values:
-        row[_LEXICONS] = 1 | lexicons[row_of(slots, row[TEXT]), 0] | lexicons[row_of(slots, row[SINGULAR]), 0]
+    for start in range(0, len(values), _BLOCK):
+        for row in values[start : start + _BLOCK]:
+            prefetch_slot(slots, row[TEXT])
+            prefetch_slot(slots, row[SINGULAR])
+        for row in values[start : start + _BLOCK]:
+            own, singular = row_of(slots, row[TEXT]), row_of(slots, row[SINGULAR])
+            row[_LEXICONS] = 1 | lexicons[own, 0] | lexicons[singular, 0]
 
 
 @driver

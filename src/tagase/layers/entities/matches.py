@@ -47,20 +47,20 @@ class _Stretches(NamedTuple):
 @kernel
 def _open_stretches(spellings: Longs, pieces: WordArrays, kinds: Bytes, growing: _Stretches) -> int:
     """List and count the pieces that a name can open with: any but a hyphen, or one inside a word."""
-    n = np.uint64(0)
+    n = 0
     for i in range(len(pieces.types)):
-        spelling = spellings[np.uint32(pieces.types[i])]
+        spelling = spellings[pieces.types[i]]
         growing.firsts[n], growing.texts[n] = i, spelling[0]
-        n += np.uint64((kinds[np.uint32(pieces.starts[i] - 1)] < DIGIT) & (spelling[1] != ONE))
-    return np.intp(n)  # type: ignore[return-value]
+        n += (kinds[pieces.starts[i] - 1] < DIGIT) & (spelling[1] != ONE)
+    return n
 
 
 @kernel
 def _lengthen(lexicons: Lexicons, types: Ints, growing: _Stretches, n: int, reach: int) -> None:
     """Give each of the first `n` stretches its piece `firsts[s] + reach`, and fetch its word of the sieve."""
     for s in range(n):
-        last = np.uint64(min(growing.firsts[s] + reach, len(types) - 1))
-        spelling = lexicons.spellings[np.uint32(types[last])]
+        last = min(growing.firsts[s] + reach, len(types) - 1)
+        spelling = lexicons.spellings[types[last]]
         growing.texts[s] = growing.texts[s] * spelling[1] + spelling[0]
         growing.keys[s] = to_key(growing.texts[s])
         prefetch_slot(lexicons.sieve, growing.keys[s])
@@ -72,14 +72,14 @@ def _sift(sieve: Longs, growing: _Stretches, n: int, whole: _Stretches) -> tuple
 
     Returns the number of each.
     """
-    n_whole = n_kept = np.uint64(0)
+    n_whole = n_kept = 0
     for s in range(n):
         first, text, key = growing.firsts[s], growing.texts[s], growing.keys[s]
         whole.firsts[n_whole], whole.keys[n_whole] = first, key
         growing.firsts[n_kept], growing.texts[n_kept] = first, text
-        n_whole += np.uint64(may_be(sieve, key, WHOLE))
-        n_kept += np.uint64(may_be(sieve, key, OPENING))
-    return np.intp(n_whole), np.intp(n_kept)  # type: ignore[return-value]
+        n_whole += may_be(sieve, key, WHOLE)
+        n_kept += may_be(sieve, key, OPENING)
+    return n_whole, n_kept
 
 
 @inline

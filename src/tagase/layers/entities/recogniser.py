@@ -135,9 +135,9 @@ def _add_match_scores(weights: Weights, keys: Keys, word_scores: Floats) -> None
     for start in range(0, len(keys), SPAN):
         present = ~equal(keys, start, 0)
         while present:
-            place = np.uint64(start + lowest_bit(present))
+            place = start + lowest_bit(present)
             present &= present - ONE
-            quanta, scores = weights.quanta[row_in(weights.features, keys[place])], word_scores[place >> ONE]
+            quanta, scores = weights.quanta[row_in(weights.features, keys[place])], word_scores[place >> 1]
             for k in range(0, len(scores), LANES):
                 store_last(scores, k, load_last(scores, k, 0.0) + spread(weights.quantum) * load(quanta, k))
 

@@ -42,10 +42,10 @@ def _fill_windows(pieces: WordArrays, joined: Bytes, window: Ints, situations: I
         a = b = c = d = edge
         bits = np.intp(0)
         for j in range(start, stop + _REACH):
-            e = types[np.uint64(j)] if j < stop else edge
-            bits = bits >> 1 | np.intp(joined[np.uint64(min(j, stop))]) << 3  # a sentence opens with a 0
+            e = types[j] if j < stop else edge
+            bits = bits >> 1 | np.intp(joined[min(j, stop)]) << 3  # a sentence opens with a 0
             if j >= start + _REACH:
-                row, situations[np.uint64(j - _REACH)] = window[np.uint64(j - _REACH)], bits
+                row, situations[j - _REACH] = window[j - _REACH], bits
                 row[0], row[1], row[2], row[3], row[4], row[5] = a, b, c, d, e, edge
             a, b, c, d = b, c, d, e
 
@@ -57,12 +57,12 @@ def _find_first_occurrences(types: Ints, bounds: Ints, first_of_type: Ints, firs
     `first_of_type: int32[n_types]` is room to work in.
     """
     for word_type in types:  # clearing every type would cost a short text more than its tagging
-        first_of_type[np.uint32(word_type)] = -1
+        first_of_type[word_type] = -1
     for document in range(len(bounds) - 1):
-        for i in range(np.uint32(bounds[document]), np.uint32(bounds[document + 1])):
-            first = first_of_type[np.uint32(types[i])]
+        for i in range(bounds[document], bounds[document + 1]):
+            first = first_of_type[types[i]]
             first = first if first >= bounds[document] else np.int32(i)
-            first_occurrences[i] = first_of_type[np.uint32(types[i])] = first
+            first_occurrences[i] = first_of_type[types[i]] = first
 
 
 @kernel

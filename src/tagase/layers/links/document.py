@@ -272,6 +272,7 @@ def link_document(
     forget_spellings(work.spellings)
     work.initials = note_definitions(passage)
     for m in range(len(mentions)):
+        prefetch(passage.chars, 4 * mentions[m, 0])
         if mentions[m, 2] >= 0:
             is_read |= shelves[mentions[m, 2]].has_species
             if shelves[mentions[m, 2]].has_genera:

@@ -75,8 +75,8 @@ def find_runs(runs: Records, chars: Keys, kinds: Bytes, start: int, end: int) ->
     each character writes the run at hand, and the first one past it moves on to the next.
     """
     state, n, step, sentence, was_inside = SEED, 0, 0, 0, 0
-    for i in range(np.uint64(start), np.uint64(end)):
-        kind, run = signed(kinds[i]), runs[np.uint64(n)]
+    for i in range(start, end):
+        kind, run = signed(kinds[i]), runs[n]
         is_inside, kept = signed(kind >= DIGIT), np.uint64(-was_inside)
         run.state, run.end, run.step, run.sentence = state, i, step, sentence
         state = extend(state & kept | SEED & ~kept, chars[i] | _CASE_BIT & was_inside - 1)
@@ -84,9 +84,8 @@ def find_runs(runs: Records, chars: Keys, kinds: Bytes, start: int, end: int) ->
         step += (_MARKS >> kind | is_inside & ~was_inside) & 1
         was_inside = is_inside
         if _STOPS >> kind & 1:
-            j = signed(i)
             sentence += kind == LINE_BREAK or (
-                j + 2 < end and kinds[j + 1] == SPACE and kinds[j + 2] != LOWER
+                i + 2 < end and kinds[i + 1] == SPACE and kinds[i + 2] != LOWER
             )
     run = runs[n]
     run.state, run.end, run.step, run.sentence = state, end, step, sentence

@@ -69,10 +69,10 @@ def append(text: Record, byte: int) -> None:
 def spell(text: Record, chars: Keys, spellings: Longs, start: int, end: int) -> None:
     """Append the plain spelling of `chars[start:end]`."""
     length = text.length  # not in the record, which each letter written could have changed
-    for i in range(np.uint64(start), np.uint64(min(end, start + 2 * MOST_LETTERS))):
+    for i in range(start, min(end, start + 2 * MOST_LETTERS)):
         spelling = spellings[chars[i]]
         while spelling:
-            text.letters[np.uint64(length)] = spelling
+            text.letters[length] = spelling
             length, spelling = min(length + 1, MOST_LETTERS + 1), spelling >> np.uint64(8)
     text.length = length
 

@@ -123,7 +123,7 @@ def _label_alone(scores: Floats, shares: Floats, judged: Judged, log_odds: Float
         judged.codes[s], judged.probabilities[s], log_odds[s] = (
             best,
             shares[best],
-            scores[s, best] - scores[s, -1],
+            scores[s, best] - scores[s][-1],
         )
 
 
@@ -141,10 +141,10 @@ def _recognise(
         first = cache.size
         new_values = score_new_types(model.describer, model.words, vocabulary, cache)
         for t in range(len(new_values)):
-            cache.values[first + t, -1] = new_values[t, model.filtered_column]
+            cache.values[first + t][-1] = new_values[t, model.filtered_column]
     values, standings = cache.values, np.empty(len(tokens.types), np.uint32)
     for i in range(len(standings)):
-        standings[i] = values[tokens.types[i], -1]
+        standings[i] = values[tokens.types[i]][-1]
     spans = candidates(tokens, kinds, standings, is_verb, model.longest, model.whole)
     context = Context(tokens.types, tokens.sentence, values, tags)
     word_scores = rows_of_types(cache.scores, tokens.types)

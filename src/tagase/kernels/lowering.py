@@ -1,8 +1,11 @@
 # mypy: allow-untyped-calls
-"""Drivers count references only to what they may have to free.
+"""The step from typed code to instructions, less two of Numba's habits.
 
-A caller keeps its arguments alive, and so every part of them. Counting those too would take a tenth of a
-call on a sentence.
+Only a lone constant, as in `row[-1]`, counts from an array's end. Any other negative index is out of bounds.
+So loops need not ask each index for its sign, and kernels need not cast theirs to unsigned types.
+
+Drivers count references only to what they may have to free. A caller keeps its arguments alive, and so every
+part of them. Counting those too would take a tenth of a call on a sentence.
 """
 
 from typing import Any
@@ -36,6 +39,13 @@ def _borrowed_variables(function: Any, typemap: Any) -> set[str]:
     return set(filter(is_borrowed, definitions))
 
 
+def _from_start(index: Any) -> Any:
+    """An index's type with its numbers unsigned, which is how Numba knows that they count from the start."""
+    if isinstance(index, types.BaseTuple):
+        return types.BaseTuple.from_types([*map(_from_start, index.types)])
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
 class _Lower(Lower):
     context: Any
 
@@ -55,8 +65,20 @@ class _Lower(Lower):
         super().lower_inst(inst)
         self.context = usual
 
+    def lower_getitem(self, result: Any, expression: Any, whole: Any, index: Any, signature: Any) -> Any:
+        return super().lower_getitem(result, expression, whole, index, self._indexing(signature, index))
+
+    def lower_setitem(self, whole: Any, index: Any, value: Any, signature: Any) -> Any:
+        return super().lower_setitem(whole, index, value, self._indexing(signature, index))
+
+    def _indexing(self, signature: Any, index: Any) -> Any:
+        whole, kind, *value = signature.args
+        if not isinstance(whole, types.Array) or isinstance(self.typeof(index.name), types.Literal):
+            return signature
+        return signature.replace(args=(whole, _from_start(kind), *value))
+
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class BorrowingLowering(NativeLowering):
+class LeanLowering(NativeLowering):
     _name = "tagase_lowering"
     lowering_class = _Lower
