@@ -7,11 +7,11 @@ from tagase.maxent import network_fitting
 from tagase.maxent.network import (
     N_SLOTS,
     Network,
-    add_outputs,
     hidden_layer,
     in_panels,
     multiply,
     output_gradients,
+    plus_outputs,
 )
 from tagase.maxent.network_fitting import NetworkLearner
 from tagase.maxent.segmentation import best_set, marginals
@@ -106,7 +106,7 @@ def test_gradients_are_carried_back_by_transposes():
     )
     firsts, outputs = np.array([0, 1, 0, 3, 1, 0], np.int32), normal(random, N_WORDS, 4 * N_LABELS)
     backward = (output_gradients(words, N_LABELS, firsts) * outputs).sum()
-    add_outputs(forward := np.zeros_like(words), outputs, N_LABELS, firsts)
+    forward = plus_outputs(np.zeros_like(words), outputs, N_LABELS, firsts)
     assert (forward * words).sum() == pytest.approx(backward, 1e-4)
 
 

@@ -16,3 +16,16 @@ def copy_row(target: Floats, source: Floats) -> None:
     for start in range(0, final, LANES):
         store(target, start, load(source, start))
     store(target, final, load(source, final))
+
+
+@inline
+def sum_two_rows(target: Floats, first: Floats, second: Floats) -> None:
+    """`target[:] = first[:len(target)] + second[:len(target)]`"""
+    final = len(target) - LANES
+    if final < 0:
+        for k in range(len(target)):
+            target[k] = first[k] + second[k]
+        return
+    for start in range(0, final, LANES):
+        store(target, start, load(first, start) + load(second, start))
+    store(target, final, load(first, final) + load(second, final))

@@ -12,10 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tagase.kernels.arrays import Floats, Ints, Shorts, aligned
+from tagase.kernels.indexing import numbers_below
 from tagase.kernels.jit import driver, kernel
 from tagase.kernels.lanes import LANES, load, load_last, padded, spread, store, store_last
 from tagase.kernels.panels import PANEL, add_scaled, load_panel, store_panel, zero_panel
 from tagase.kernels.prefetch import prefetch_row
+from tagase.kernels.rows import sum_two_rows
 
 N_SLOTS = 6
 _OWN_SLOT = 2  # of the word itself
@@ -171,34 +173,42 @@ def _total_shared(
 
 @kernel
 def _add_with_means(
-    outputs: Floats, first_occurrences: Ints, counts: Floats, totals: Floats, word_scores: Floats
-) -> None:
+    given: Floats, rows: Ints, outputs: Floats, first_occurrences: Ints, counts: Floats, totals: Floats,
+    word_scores: Floats,
+) -> None:  # fmt: skip
     """With `word_scores: float32[n_words, width]`, and f the first occurrence of word i:
 
-    word_scores[i] += outputs[i, :width] + totals[f] / counts[f], as far as `totals` reach
+    word_scores[i] = given[rows[i]] + outputs[i, :width] + totals[f] / counts[f], as far as `totals` reach
     """
-    for i in range(len(outputs)):
-        prefetch_row(outputs, i + _STREAMED)
-        prefetch_row(word_scores, i + _STREAMED)
-        first, scores = first_occurrences[i], word_scores[i]
+    for i in range(len(rows)):
+        prefetch_row(given, rows[min(i + _STREAMED, len(rows) - 1)])
+        first, scores, own = first_occurrences[i], word_scores[i], given[rows[i]]
         share = spread(np.float32(1) / counts[first])
-        for start in range(0, len(scores), LANES):
-            block = load_last(scores, start, 0.0) + load_last(outputs[i], start, 0.0)
-            store_last(scores, start, block + share * load_last(totals[first], start, 0.0))
+        sum_two_rows(scores, own, outputs[i])
+        for start in range(0, totals.shape[1], LANES):
+            block = load_last(own, start, 0.0) + load_last(outputs[i], start, 0.0)
+            store_last(scores, start, block + share * load(totals[first], start))
 
 
 @driver
-def add_outputs(word_scores: Floats, outputs: Floats, n_shared: int, first_occurrences: Ints) -> None:
-    """Add `outputs`. The `n_shared` further columns go to the first, averaged over a word's occurrences."""
-    counts = np.zeros(len(outputs), np.float32)
-    totals = np.zeros((len(outputs), padded(n_shared)), np.float32)
-    _total_shared(outputs, word_scores.shape[1], n_shared, first_occurrences, counts, totals)
-    _add_with_means(outputs, first_occurrences, counts, totals, word_scores)
+def with_outputs(
+    given: Floats, rows: Ints, outputs: Floats, n_shared: int, first_occurrences: Ints
+) -> Floats:
+    """`given[rows] + outputs`. The `n_shared` further outputs go to the first, averaged over occurrences."""
+    word_scores, counts = np.empty((len(rows), given.shape[1]), np.float32), np.zeros(len(rows), np.float32)
+    totals = np.zeros((len(rows), padded(n_shared)), np.float32)
+    _total_shared(outputs, given.shape[1], n_shared, first_occurrences, counts, totals)
+    _add_with_means(given, rows, outputs, first_occurrences, counts, totals, word_scores)
+    return word_scores
+
+
+def plus_outputs(word_scores: Floats, outputs: Floats, n_shared: int, first_occurrences: Ints) -> Floats:
+    """`with_outputs`, for scores that have a row for each word."""
+    return with_outputs(word_scores, numbers_below(len(outputs)), outputs, n_shared, first_occurrences)
 
 
 def output_gradients(of_word_scores: Floats, n_shared: int, first_occurrences: Ints) -> Floats:
-    """The transpose of `add_outputs`. Averaging is its own transpose."""
-    shared, averaged = (np.zeros((len(of_word_scores), n), np.float32) for n in (2 * n_shared, n_shared))
+    """The transpose of `plus_outputs`. Averaging is its own transpose."""
+    shared, zeros = (np.zeros((len(of_word_scores), n), np.float32) for n in (2 * n_shared, n_shared))
     shared[:, n_shared:] = of_word_scores[:, :n_shared]
-    add_outputs(averaged, shared, n_shared, first_occurrences)
-    return np.hstack([of_word_scores, averaged])
+    return np.hstack([of_word_scores, plus_outputs(zeros, shared, n_shared, first_occurrences)])

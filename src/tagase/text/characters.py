@@ -111,7 +111,7 @@ def _look_up_kinds(chars: Keys, table: Bytes, kinds: Bytes) -> int:
 
 def encode(text: str) -> tuple[Keys, Bytes]:
     """The code points of `text`, and the kind of each."""
-    chars = np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.uint32)
+    chars = np.frombuffer(np.array(text), np.uint32, len(text))
     kinds = np.empty(len(chars), np.uint8)
     if _look_up_kinds(chars, KINDS, kinds):
         unseen = np.flatnonzero(kinds == UNSEEN)

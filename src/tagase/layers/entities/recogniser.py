@@ -30,8 +30,8 @@ from tagase.layers.entities.features import (
 from tagase.layers.entities.surroundings import N_SITUATION_BITS
 from tagase.layers.scorer import Scorer, score_new_types
 from tagase.layers.span_classifier import Judged, MentionArrays, entities_of, load_scorers, pick, span_scores
-from tagase.maxent.linear import Weights, add_scores, rows_of_types
-from tagase.maxent.network import N_SLOTS, Network, add_outputs, outputs_of, project, projection_width
+from tagase.maxent.linear import Weights, add_scores
+from tagase.maxent.network import N_SLOTS, Network, outputs_of, project, projection_width, with_outputs
 from tagase.maxent.segmentation import Marginals, best_set, marginals
 from tagase.maxent.sorted_keys import row_in
 from tagase.maxent.spans import IMPOSSIBLE, promising_spans
@@ -145,10 +145,9 @@ def _add_match_scores(weights: Weights, keys: Keys, word_scores: Floats) -> None
 @driver
 def judge(model: _EntityModel, vocabulary: Vocabulary, cache: TypeCache, evidence: Evidence) -> Hearing:
     pieces, around = evidence.pieces, evidence.around
-    word_scores = rows_of_types(cache.scores, pieces.types)
-    _add_match_scores(model.words.weights, evidence.matches.ravel(), word_scores)
     outputs = outputs_of(model.network, cache.projections, around.window, around.situations)
-    add_outputs(word_scores, outputs, model.n_labels, around.first_occurrences)
+    word_scores = with_outputs(cache.scores, pieces.types, outputs, model.n_labels, around.first_occurrences)
+    _add_match_scores(model.words.weights, evidence.matches.ravel(), word_scores)
     spans = promising_spans(word_scores, pieces.bounds, model.margin, around.required)
     sites = sites_of(model.known, vocabulary, evidence, spans)
     context = Context(pieces.types, pieces.sentence, cache.values, np.empty((0, 0), np.uint32))

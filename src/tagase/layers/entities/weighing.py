@@ -17,7 +17,7 @@ from tagase.layers.entities.recogniser import EntityRecogniser, Hearing, calibra
 from tagase.layers.entities.wording import BASELINE, Place, lexicon_name, span_feature, word_feature
 from tagase.layers.span_classifier import entities_of, pick
 from tagase.maxent.linear import Weights, add_scores
-from tagase.maxent.network import add_outputs, outputs_of
+from tagase.maxent.network import outputs_of, plus_outputs
 from tagase.maxent.spans import LONGEST, WordSpans, factored_scores, length_bits, spans_in
 from tagase.models import Model
 from tagase.models.parts import load_background
@@ -104,8 +104,8 @@ class Weigher(EntityRecogniser):
         span_keys = keys_of(model.spans.program, context, sites)
         projections = batch.pieces.store.cache(self._widths).projections
         outputs = outputs_of(model.network, projections, around.window, around.situations)
-        of_network = np.zeros((len(words), 3 * n_labels), np.float32)
-        add_outputs(of_network, outputs, n_labels, around.first_occurrences)
+        zeros = np.zeros((len(words), 3 * n_labels), np.float32)
+        of_network = plus_outputs(zeros, outputs, n_labels, around.first_occurrences)
         of_network = factored_scores(of_network, judged.spans, n_labels)
         alone = self._log_odds(hearing.in_sentence.labelled[np.arange(len(judged.codes)), judged.codes])
         agreed = self._log_odds(judged.probabilities)

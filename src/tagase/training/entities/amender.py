@@ -22,7 +22,7 @@ from tagase.maxent.adam import Adam
 from tagase.maxent.fitting import Fitting, TableLearner
 from tagase.maxent.index import Index
 from tagase.maxent.linear import Linear, sum_rows
-from tagase.maxent.network import N_SLOTS, Network, add_outputs, hidden_layer, output_gradients
+from tagase.maxent.network import N_SLOTS, Network, hidden_layer, output_gradients, plus_outputs
 from tagase.training.entities.base import Start, stored_table
 from tagase.training.entities.learner import EntityLearner
 from tagase.training.entities.minibatches import Minibatch
@@ -110,7 +110,7 @@ class Amender(EntityLearner):
         hidden = hidden_layer(self._panels, vectors, minibatch.window, evidence.around.situations[pieces])
         scores = word_scores * np.tile(self._freedom, 3) + self._type_scores[evidence.pieces.types[pieces]]
         scores += self._base_scores("words", evidence.matches[pieces])
-        add_outputs(scores, hidden @ self._output().T, self._n_labels, minibatch.first_occurrences)
+        scores = plus_outputs(scores, hidden @ self._output().T, self._n_labels, minibatch.first_occurrences)
 
         of_words = super()._learn_spans(minibatch, scores, share_left)
         of_outputs = output_gradients(of_words, self._n_labels, minibatch.first_occurrences)

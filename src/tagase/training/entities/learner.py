@@ -19,7 +19,7 @@ from tagase.maxent.dropout import keep_mask
 from tagase.maxent.fitting import Fitting, TableLearner
 from tagase.maxent.index import Index
 from tagase.maxent.linear import Linear
-from tagase.maxent.network import add_outputs, output_gradients
+from tagase.maxent.network import output_gradients, plus_outputs
 from tagase.maxent.network_fitting import NetworkLearner
 from tagase.maxent.segmentation import marginals
 from tagase.maxent.spans import (
@@ -132,7 +132,7 @@ class EntityLearner:
         )
         own_rows = self._word_rows.take(self._evidence.pieces.types[pieces], axis=0)
         word_scores = words.scores(np.hstack([own_rows, self._match_rows[pieces]]))
-        add_outputs(word_scores, outputs, self._n_labels, minibatch.first_occurrences)
+        word_scores = plus_outputs(word_scores, outputs, self._n_labels, minibatch.first_occurrences)
         word_scores[:, : self._n_labels] -= self._outside_bias
 
         of_words = self._learn_spans(minibatch, word_scores, share_left)
