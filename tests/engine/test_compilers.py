@@ -49,6 +49,21 @@ def test_an_impossible_size_is_an_error(n_rows):
         OUR_TABLES(n_rows, np.int32(8))
 
 
+def picks(table, row, column):
+    table[row, column] += 100
+    return table[-1][-2], table[row][-1], table[row, column], table[row, -2:][0], table[row][column - 9 :][0]
+
+
+OUR_PICKS = driver(picks)
+
+
+@given(st.integers(0, 3), st.integers(0, 8))
+def test_indices_pick_what_numpys_do(row, column):
+    ours, numpys = np.arange(36).reshape(4, 9), np.arange(36).reshape(4, 9)
+    assert OUR_PICKS(ours, np.int32(row), np.int8(column)) == picks(numpys, row, column)
+    assert ours.tolist() == numpys.tolist()
+
+
 @driver
 def views_of(pair):
     table = pair[1]

@@ -128,7 +128,8 @@ class Spans(Sequence[Item], Generic[Item]):
     def _items(self, rows: slice) -> list[Item]:
         text, starts, ends = self._text, self._starts[rows].tolist(), self._ends[rows].tolist()
         texts = [text[start:end] for start, end in zip(starts, ends)]
-        fields, further = _defaults_of(self.item).copy(), {}
+        fields = _defaults_of(self.item).copy()
+        further: dict[str, Any] = {}
         for name, column in self.columns.items():
             values = _lemmas(texts, column, rows) if name == self._edits else values_in(column, rows)
             (fields if name in fields else further)[name] = values

@@ -41,7 +41,7 @@ def _borrowed_variables(function: Any, typemap: Any) -> set[str]:
 
 def _from_start(index: Any) -> Any:
     """An index's type with its numbers unsigned, which is how Numba knows that they count from the start."""
-    if isinstance(index, types.BaseTuple):
+    if isinstance(index, types.Tuple | types.UniTuple):
         return types.BaseTuple.from_types([*map(_from_start, index.types)])
     return types.uintp if isinstance(index, types.Integer) else index
 
