@@ -96,7 +96,7 @@ class Tagger:
             raise UsageError(f"cannot use {threads} threads; give 1 or more")
         groups = in_groups(map(_as_document, texts), _BATCH_CHARACTERS)
         results = map(self.annotate, groups) if threads == 1 else self._in_threads(groups, threads)
-        return (document for group in results for document in group)
+        return _one_by_one(results)
 
     def link(self, document: Document) -> Document:
         """Give identifiers to a document's own entities. Their spans and labels stay, as does all else.
@@ -260,6 +260,14 @@ def load(
         ignore=ignore,
         vocabulary=vocabulary,
     )
+
+
+def _one_by_one(groups: Iterable[list[Document]]) -> Iterator[Document]:
+    """Each is let go as it is given. If what the caller unpacked piled up, Python would collect often."""
+    for group in groups:
+        group.reverse()
+        while group:
+            yield group.pop()
 
 
 def _loaded(loader: str, lists: Any) -> Any:

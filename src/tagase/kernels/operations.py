@@ -59,3 +59,9 @@ def block_at(builder: Any, row: Any, start: Any, length: int) -> Any:
 def repeated(builder: Any, value: Any, length: int) -> Any:
     empty, places = ir.VectorType(value.type, length)(None), ir.VectorType(ir.IntType(32), length)(None)
     return builder.shuffle_vector(builder.insert_element(empty, value, ir.IntType(32)(0)), empty, places)
+
+
+@operation(types.float64, types.float64, types.float64)
+def quotient(builder: Any, dividend: Any, divisor: Any) -> Any:
+    """Rounded as Python does. A kernel's `/` may multiply by the inverse, which gives 0.9969000000000001."""
+    return builder.fdiv(dividend, divisor, flags=("nnan",))  # Numba adds its flags only where there are none

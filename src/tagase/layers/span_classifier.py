@@ -14,6 +14,7 @@ from tagase.features.tables import Table
 from tagase.features.templates import Context, Features, Sites, keys_of
 from tagase.kernels.arrays import Doubles, Floats, Ints
 from tagase.kernels.jit import driver, kernel
+from tagase.kernels.operations import quotient
 from tagase.layers.scorer import Scorer
 from tagase.maxent.linear import add_scores
 from tagase.maxent.spans import WordSpans, factored_scores
@@ -77,7 +78,8 @@ def _pick(words: WordArrays, judged: Judged, chosen: Ints, found: MentionArrays)
     for i in range(len(chosen)):
         s = chosen[i]
         starts[i], ends[i] = words.starts[judged.spans.firsts[s]], words.ends[judged.spans.lasts[s]]
-        codes[i], scores[i] = judged.codes[s], np.rint(np.float64(judged.probabilities[s]) * _SCORE_STEPS)
+        steps = np.rint(np.float64(judged.probabilities[s]) * _SCORE_STEPS)
+        codes[i], scores[i] = judged.codes[s], quotient(steps, _SCORE_STEPS)
 
 
 @driver
@@ -90,7 +92,4 @@ def pick(words: WordArrays, judged: Judged, chosen: Ints) -> MentionArrays:
 
 def entities_of(text: str, found: MentionArrays, labels: Sequence[str]) -> Entities:
     starts, ends, codes, scores = found
-    # Compiled code may multiply by the inverse instead, which gives 0.9969000000000001.
-    return Entities.unchecked(
-        text, starts, ends, {"label": Coded(codes, labels), "score": scores / _SCORE_STEPS}
-    )
+    return Entities.unchecked(text, starts, ends, {"label": Coded(codes, labels), "score": scores})

@@ -9,7 +9,7 @@ import unicodedata
 import numpy as np
 
 from tagase.kernels.arrays import Bytes, Keys
-from tagase.kernels.jit import kernel
+from tagase.kernels.jit import kernel, typed_once
 
 # Kinds. Those from HYPHEN up continue a token wherever they stand; those from DIGIT up are alphanumeric.
 (
@@ -109,11 +109,14 @@ def _look_up_kinds(chars: Keys, table: Bytes, kinds: Bytes) -> int:
     return n_unseen
 
 
+_look_up = typed_once(_look_up_kinds)
+
+
 def encode(text: str) -> tuple[Keys, Bytes]:
     """The code points of `text`, and the kind of each."""
     chars = np.frombuffer(np.array(text), np.uint32, len(text))
     kinds = np.empty(len(chars), np.uint8)
-    if _look_up_kinds(chars, KINDS, kinds):
+    if _look_up(chars, KINDS, kinds):
         unseen = np.flatnonzero(kinds == UNSEEN)
         _learn(np.unique(chars[unseen]).tolist())
         kinds[unseen] = KINDS[chars[unseen]]

@@ -7,8 +7,10 @@ Kernels look a few characters to each side, so the text must begin and end with 
 import numpy as np
 
 from tagase.kernels.arrays import Bytes, Ints, Keys
+from tagase.kernels.hashing import ONE
 from tagase.kernels.jit import driver, inline, kernel
-from tagase.kernels.masks import run_length
+from tagase.kernels.lanes import lowest_bit
+from tagase.kernels.masks import SPAN, run_length, within
 from tagase.text.characters import (
     ACCENT,
     APOSTROPHE,
@@ -24,6 +26,8 @@ from tagase.text.characters import (
     LOWER,
     OPENER,
     STOP,
+    SYMBOL,
+    UNSEEN,
     UPPER,
 )
 
@@ -222,15 +226,18 @@ def _list_tokens(chars: Keys, kinds: Bytes, regions: Ints, starts: Ints, ends: I
     """Fill `starts` and `ends`, both of length `n_chars`, and count the tokens."""
     n_tokens = 0
     for region in range(len(regions)):
-        i, limit = int(regions[region, 0]), int(regions[region, 1])
-        while i < limit:
-            if kinds[i] <= LINE_BREAK:
-                i += 1
-                continue
-            end = _token_end(chars, kinds, i, limit)
-            starts[n_tokens], ends[n_tokens] = i, end
-            n_tokens += 1
-            i = end + (kinds[end] <= LINE_BREAK)
+        first, limit = int(regions[region, 0]), int(regions[region, 1])
+        # No token holds white space, so a word need not wait for the end of the one before.
+        for block in range(first, limit, SPAN):
+            follows_space = within(kinds, block - 1, UNSEEN, LINE_BREAK) | np.uint64(block == first)
+            openings = within(kinds, block, SYMBOL, GREEK) & follows_space
+            while openings:
+                i = block + lowest_bit(openings)
+                openings &= openings - ONE
+                while (i < limit) & (kinds[i] > LINE_BREAK):
+                    starts[n_tokens], i = i, _token_end(chars, kinds, i, limit)
+                    ends[n_tokens] = i
+                    n_tokens += 1
     return n_tokens
 
 

@@ -1,7 +1,5 @@
 """Links the mentions of a batch in one compiled call."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,20 +45,18 @@ class Desk(Struct):
         super().__init__(
             knowledge=knowledge, scratch=scratch, spellings=SPELLINGS, slots=slots, met=met, n_met=1
         )
-        self._texts, self._n_texts = np.empty((2, 1), object), 1
+        self.identifiers: list[str | None] = [None]  # of each place that has been decoded
+        self.names: list[str | None] = [None]
 
     def has_room_for(self, n_mentions: int) -> bool:
-        return self._n_texts + MOST_PARTS * n_mentions < _FULLEST * len(self.met)
+        return len(self.names) + MOST_PARTS * n_mentions < _FULLEST * len(self.met)
 
-    def texts(self, concepts: Concepts, n_met: int) -> NDArray[Any]:
-        """The identifier and name at each place, as `object[2, n_met or more]`. Each is decoded once."""
-        if n_met > self._n_texts:
-            if n_met > self._texts.shape[1]:
-                self._texts = np.hstack([self._texts, np.empty((2, n_met), object)])
-            for place, concept in enumerate(self.met[self._n_texts : n_met].tolist(), self._n_texts):
-                self._texts[0, place], self._texts[1, place] = concepts[concept]
-            self._n_texts = n_met
-        return self._texts
+    def decode(self, concepts: Concepts, n_met: int) -> None:
+        """Extend `identifiers` and `names` to `n_met` places."""
+        for place in range(len(self.names), n_met):
+            identifier, name = concepts[self.met.item(place)]
+            self.identifiers.append(identifier)
+            self.names.append(name)
 
 
 def new_scratch(n_traced: int = 0) -> Scratch:

@@ -33,6 +33,11 @@ def _shelves(labels: tuple[str, ...], known: tuple[str, ...]) -> Ints:
     )
 
 
+def _at(desk: Desk, places: Ints) -> tuple[Column, Column]:
+    listed, identifiers, names = places.tolist(), desk.identifiers, desk.names
+    return [identifiers[place] for place in listed], [names[place] for place in listed]
+
+
 class Library:
     def __init__(self, labels: Sequence[str], knowledge: Knowledge, concepts: Concepts) -> None:
         self.labels, self.knowledge, self.concepts = tuple(labels), knowledge, concepts
@@ -55,10 +60,10 @@ class Library:
         if not desk.has_room_for(n_mentions):
             desk = Desk(self.knowledge, desk.scratch, n_mentions)
         places, n_met, n_listed, n_others = self._link(desk, *self.mentions_of(batch))
-        texts = desk.texts(self.concepts, n_met)
-        identifiers, names = texts.take(places[0], 1).tolist()
+        desk.decode(self.concepts, n_met)
+        identifiers, names = _at(desk, places[0])
         for row in places[1].nonzero()[0].tolist() if n_listed else ():
-            its_identifiers, its_names = texts.take(places[:, row], 1).tolist()
+            its_identifiers, its_names = _at(desk, places[:, row])
             identifiers[row] = ",".join(filter(None, its_identifiers))
             are_named = its_names.count(None) == its_identifiers.count(None)
             names[row] = "; ".join(filter(None, its_names)) if are_named else None
