@@ -29,6 +29,7 @@ from tagase.kernels.arrays import Ints, Keys, Longs
 from tagase.kernels.hashing import SEED, ZERO, extend, to_key
 from tagase.kernels.indexing import numbers_below
 from tagase.kernels.jit import driver, inline, kernel
+from tagase.kernels.lanes import LANES
 from tagase.text.vocabulary import Vocabulary
 from tagase.text.words import Words
 
@@ -63,6 +64,14 @@ class Sites(NamedTuple):
 
 
 @inline
+def _neighbour(sentence: Ints, anchor: int, offset: int, last_word: np.uint64) -> tuple[np.uint64, bool]:
+    """The word at `offset` from `anchor`, or else some word, and whether it is there in the same sentence."""
+    wanted = np.uint64(anchor + offset)
+    word = min(wanted, last_word)
+    return word, (word == wanted) & (sentence[word] == sentence[anchor])
+
+
+@inline
 def _read_part(part: Ints, context: Context, sites: Sites, start: int, values: Longs) -> None:
     """The value of one part at the sites from `start` on. Each kind has a loop without needless branches."""
     source, column, offset = part[0], part[1], part[3]
@@ -76,14 +85,15 @@ def _read_part(part: Ints, context: Context, sites: Sites, start: int, values: L
             values[i] = context.type_values[context.types[anchors[i]], column]
         return
     last_word = np.uint64(len(context.types) - 1)
-    for i in range(len(values)):
-        wanted = np.uint64(anchors[i] + offset)
-        word = min(wanted, last_word)
-        if source == _FROM_TYPE:
+    if source == _FROM_TYPE:
+        for i in range(len(values)):
+            word, is_inside = _neighbour(context.sentence, anchors[i], offset, last_word)
             value = context.type_values[context.types[word], column]
-        else:
-            value = context.word_values[word, column]
-        is_inside = (word == wanted) & (context.sentence[word] == context.sentence[anchors[i]])
+            values[i] = value if is_inside else np.uint32(EDGE)
+        return
+    for i in range(len(values)):
+        word, is_inside = _neighbour(context.sentence, anchors[i], offset, last_word)
+        value = context.word_values[word, column]
         values[i] = value if is_inside else np.uint32(EDGE)
 
 
@@ -95,20 +105,21 @@ def _apply(program: Program, context: Context, sites: Sites, scratch: Longs, key
     """
     for start in range(0, len(keys), _BLOCK):
         block = keys[start : start + _BLOCK]
-        states, values = scratch[: len(block)], scratch[_BLOCK : _BLOCK + len(block)]
+        # Whole vectors, whose spare lanes do no harm, leave the loops no remainder to finish one by one.
+        states, values = scratch[: (len(block) + LANES - 1) & -LANES], scratch[_BLOCK:]
         for t in range(len(program.salts)):
             salted = extend(SEED, program.salts[t])
             for i in range(len(states)):
                 states[i] = salted
             for p in range(program.bounds[t], program.bounds[t + 1]):
-                _read_part(program.parts[p], context, sites, start, values)
+                _read_part(program.parts[p], context, sites, start, values[: len(block)])
                 for i in range(len(states)):
                     states[i] = (
                         extend(states[i], values[i]) if (values[i] != 0) & (states[i] != ZERO) else ZERO
                     )
             for i in range(len(states)):
                 values[i] = to_key(states[i]) if states[i] else np.uint32(0)
-            for i in range(len(states)):
+            for i in range(len(block)):
                 block[i, t] = values[i]
 
 
