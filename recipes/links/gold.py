@@ -92,13 +92,17 @@ def _documents(splits: Iterable[str], names: Iterable[str] = SPLITS) -> list[Doc
     return [document for name, split in chosen for document in linked(name, split)]
 
 
+def held_out(splits: Iterable[str]) -> HeldOut:
+    return HeldOut(_documents(splits))
+
+
 def gold_documents(with_dev: bool) -> list[Document]:
     """All that is learnt from, cleared of test documents, and of dev documents unless `with_dev`."""
-    held_out = HeldOut(_documents(["test"] if with_dev else ["test", "dev"]))
-    return held_out.remove_from(_documents(["train", "dev"] if with_dev else ["train"], LEARNT_FROM))
+    documents = _documents(["train", "dev"] if with_dev else ["train"], LEARNT_FROM)
+    return held_out(["test"] if with_dev else ["test", "dev"]).remove_from(documents)
 
 
 def silver_documents() -> list[Document]:
     """PubTator's annotations of articles that are in no split of any gold corpus."""
     documents = (_standardised(d, "silver") for name in SILVER for d in _as_published("silver", name))
-    return HeldOut(_documents(_ALL)).remove_from(documents)
+    return held_out(_ALL).remove_from(documents)
