@@ -15,7 +15,6 @@ from recipes.cards import bundle
 from recipes.corpora.files import lines_of
 from recipes.links import concepts, cues, gold, scores
 from recipes.links.classes import gene_classes
-from recipes.links.corrections import correct
 from recipes.links.genes import genes
 from recipes.links.headings import Headings
 from recipes.links.ontologies import ONTOLOGIES, ontology
@@ -76,10 +75,9 @@ def build(with_dev: bool) -> Model:
         concepts.cell_lines(usage),
         *map(ontology, ONTOLOGIES),
     ]
-    vocabularies[0].settled = dict.fromkeys(gene_classes(vocabularies[0], documents, silver))
+    vocabularies[0].classes = gene_classes(vocabularies[0], documents, silver)
     for vocabulary in vocabularies:
         vocabulary.threshold = THRESHOLDS.get(vocabulary.label, vocabulary.threshold)
-        correct(vocabulary)
     groundwork, cue_words = Groundwork(vocabularies, silver), _cue_table(silver, documents)
     model = train_linker(groundwork, cue_words, documents, on_genes(silver))
     model.manifest["vocabularies"] = [credit._asdict() for credit in dict.fromkeys(VOCABULARIES.values())]

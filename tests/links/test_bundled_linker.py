@@ -67,6 +67,14 @@ def assert_links(tagger, text):
         "met {Jurkat cells|cell_type} in the {inflamed colon|anatomy|UBERON:0001155}.",
         "{β-cells|cell_type|CL:0000169} are not {B cells|cell_type|CL:0000236} or "
         "{γδ T cells|cell_type|CL:0000798}.",
+        "{Liver inflammation|disease|MESH:D006505} and {right ventricular failure|disease|MESH:D006333}.",
+        "We saw {meiotic arrest|disease}, {joint destruction|disease} and {stable disease|disease}.",
+        "{Intractable epilepsy|disease|MESH:D000069279} and {akinesia|disease} run in the family.",
+        "Patients were typed for {human leukocyte antigen|gene} ({HLA|gene}).",
+        "Patients' cells met {phytohemagglutinin|gene} ({PHA|gene}).",
+        "{Piperacillin|chemical|MESH:D010878} was given. {PIPC|chemical|MESH:D010878} worked.",
+        "{Propofol|chemical|MESH:D015742} and {pentobarbital|chemical|MESH:D010424} were in {PL|chemical} "
+        "and {PBS|chemical}.",
         "We found {c.35delG|variant|HGVS:c.35del}.",
     ],
 )  # fmt: skip

@@ -86,7 +86,7 @@ def test_a_word_that_synonyms_swap_is_swapped_in_other_names(tagger):
 
 
 def test_a_short_form_means_what_its_own_document_says(tagger):
-    for long, concept in (("Liver failure", "D:liver-failure"), ("Lung fibrosis", "D:lung-fibrosis")):
+    for long, concept in (("Liver failure", "D:liver-failure"), ("Lung failure", "D:lung-failure")):
         text = f"{{{long}|disease}} ({{LF|disease}}) is rare, and {{severe LF|disease}} is rarer."
         assert identifiers(tagger, text) == [concept] * 3
     assert identifiers(tagger, "{LF|disease} is rare.") == [None]

@@ -45,7 +45,7 @@ def vocabularies():
     for name in ("Alphus vulgaris", "Betus vulgaris", "Arcus vulgaris", "Arcus minor"):
         taxa.add_name(taxa.add_concept(f"T:{name}", name), name)
     genes.add_name(0, "transporter", SYNONYM)
-    genes.settled["transporter"] = None
+    genes.classes.append("transporter")
     cells = LabelVocabulary("cell_type", has_heads=True)
     for name in ("cell", "mast cell", "skin mast cell"):
         cells.add_name(cells.add_concept(f"C:{name}", name, kind=GENERIC * (name == "cell")), name)

@@ -16,12 +16,14 @@ from tagase.layers.links.index import (
     GOLD,
     LAST_RESORT,
     PART,
+    PREFERRED,
     SHORT_NAME,
     SYMBOL,
     NameIndex,
     address,
     bucket_of,
     concept_at,
+    correction_of,
     facts_of,
     family_of,
     kind_of,
@@ -57,6 +59,7 @@ _EDIT = record(
     dropped=np.int64,  # a bit for each word
     old=np.uint64,  # the stem that was swapped, or 0
     new=np.uint64,  # the equivalent that came in, with its strength
+    correction=np.int64,  # its row, or 0
 )
 _CANDIDATE = record(
     family=np.int64,
@@ -245,20 +248,36 @@ def _is_symbol_or_numbered(words: Record) -> bool:
     return bool(has_index or words.bounds[words.n] <= LONGEST_SYMBOL)
 
 
+@inline
+def _found_at(index: NameIndex, shelf: Record, edit: Record, place: int) -> tuple[int, np.uint32]:
+    """A concept, or -1, and its entry. A corrected name counts as the official name that it means."""
+    facts = index.corrections.rows[edit.correction].facts
+    if not edit.address:
+        return 0, np.uint32(PREFERRED << 7 | facts)
+    concept, entry = concept_at(index, shelf, edit.address, place), index.entries[place]
+    if not edit.correction:
+        return concept, entry
+    return concept if facts_of(entry)[0] <= PREFERRED else -1, np.uint32(entry >> 7 << 7 | facts)
+
+
 @kernel
 def _probe(search: Record, index: NameIndex, shelf: Record, role: int) -> bool:
     """Look up the planned edits. Returns whether a vocabulary or a gold corpus has one of them."""
     directory, edits, n_passed, is_firm, is_named = index.directory, search.edits, 0, False, False
     is_specific = _is_symbol_or_numbered(search.words[role])
     for e in range(search.n_edits):
-        edits[e].address = address(shelf.salt, edits[e].address)
+        own = address(shelf.salt, edits[e].address)
+        row = correction_of(index, own)
+        if row and edits[e].route == FOLDED:
+            row *= index.corrections.rows[row].cases >> search.words[role].case & 1
+        edits[e].address, edits[e].correction = index.corrections.rows[row].address if row else own, row
         prefetch(index.sieve, 2 * bucket_of(directory, edits[e].address))
         if edits[e].route <= STEMS:
             prefetch(directory, 4 * bucket_of(directory, edits[e].address))
     for e in range(search.n_edits):
         bucket, bits = bucket_of(directory, edits[e].address), sieve_bits(edits[e].address)
         search.passed[n_passed] = e
-        n_passed += index.sieve[bucket] & bits == bits
+        n_passed += (index.sieve[bucket] & bits == bits) | (edits[e].correction > 0)
     for p in range(n_passed):
         prefetch(directory, 4 * bucket_of(directory, edits[search.passed[p]].address))
     for p in range(n_passed):
@@ -268,11 +287,11 @@ def _probe(search: Record, index: NameIndex, shelf: Record, role: int) -> bool:
     for p in range(n_passed):
         edit = edits[search.passed[p]]
         bucket = bucket_of(directory, edit.address)
-        for place in range(signed(directory[bucket]), signed(directory[bucket + 1])):
-            concept = concept_at(index, shelf, edit.address, place)
+        first = signed(directory[bucket])
+        for place in range(first, signed(directory[bucket + 1]) if edit.address else first + 1):
+            concept, entry = _found_at(index, shelf, edit, place)
             if concept < 0:
                 continue
-            entry = index.entries[place]
             source, trait = facts_of(entry)[0], index.traits[concept]
             if concept == 0 and (edit.route > STEMS or (is_named and source < GOLD)):
                 continue  # GNAS is a gene, not the plural of a class; but haemoglobin is hemoglobin

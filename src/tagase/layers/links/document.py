@@ -130,7 +130,7 @@ def _find_senses(
 ) -> None:
     """What `work.texts` may mean: a list of names, or else some concepts."""
     search, index = work.search, knowledge.name_index
-    senses.n, senses.n_parts, senses.induced, senses.has_alias, is_cut = 0, 1, 0, 0, False
+    senses.n, senses.n_parts, senses.induced, senses.may_be_short, is_cut = 0, 1, 0, 0, False
     while True:
         name_is_firm, alias_is_firm = _match_both(work, index, shelf)
         is_open = not (name_is_firm or is_cut)  # an ending must be a name as it stands
@@ -301,7 +301,7 @@ def link_document(
         if use.senses.induced and not is_read:
             _read_text(passage, start, end, knowledge.cues, work.subjects, sheets)
             is_read = True
-        if use.partner < 0 and not (use.senses.has_alias or shelves[mentions[use.mention, 2]].has_species):
+        if use.partner < 0 and use.senses.may_be_short and not shelves[mentions[use.mention, 2]].has_species:
             find_long_form(passage, uses[: work.n_uses], number)
     # With one species at most, a name has one sense in the document. With more, each setting is weighed.
     is_mixed = work.subjects.present & (work.subjects.present - 1) != 0

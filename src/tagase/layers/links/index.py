@@ -5,17 +5,18 @@ make a *family*, led by the human gene if there is one. Any other concept is a f
 """
 
 import zlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagase.kernels.arrays import Keys
+from tagase.kernels.arrays import Keys, Longs
 from tagase.kernels.hashing import HALF, extend
 from tagase.kernels.jit import inline
-from tagase.layers.links.records import Record, record, signed
+from tagase.layers.links.records import Record, Records, record, signed
 from tagase.layers.links.traits import kind_in, place_in_family, prior_in, species_in
 from tagase.layers.links.words import mixed
+from tagase.maxent.index import row_of
 
 # Where an entry comes from: a vocabulary's name, a mention remembered from a corpus, or part of a name.
 SYMBOL, PREFERRED, SYNONYM, PREVIOUS, BORROWED, GOLD, SILVER, PART = range(8)
@@ -42,6 +43,22 @@ SHELF = record(
     has_heads=np.bool_,  # whether an unknown name is a kind of what its last words name
 )
 
+CORRECTION = record(
+    address=np.uint64,  # of the official name that is meant, or 0 for no concept
+    facts=np.uint32,  # the case and detail of the name that is corrected
+    cases=np.uint8,  # in which it is corrected, a bit each: PS2 is not pS2
+)
+
+
+class Corrections(NamedTuple):
+    """Names whose entries are not to be believed. `slots` has a name's row, by `key_of` its address."""
+
+    slots: Longs
+    rows: Records
+
+
+NO_CORRECTIONS = Corrections(np.zeros(2, np.uint64), np.zeros(1, CORRECTION))
+
 
 class NameIndex(NamedTuple):
     """Bucket `b` has the entries `directory[b]:directory[b + 1]`.
@@ -57,19 +74,32 @@ class NameIndex(NamedTuple):
     checks: NDArray[np.uint16]  # of each entry, the lowest bits of its address
     entries: Keys
     traits: NDArray[np.uint16]  # [n_concepts + 1]: see `traits`
+    corrections: Corrections = NO_CORRECTIONS  # they come with the code, and are not stored
 
 
 def salt_of(label: str) -> np.uint64:
     return np.uint64(zlib.crc32(label.encode(errors="replace")) + 1)
 
 
-CHEMICALS = salt_of("chemical")  # the profile of that shelf, unless it is a user's
+CHEMICALS, DISEASES = salt_of("chemical"), salt_of("disease")  # their shelves' profiles, unless a user's
 
 
 @inline
 def address(salt: np.uint64, key: np.uint64) -> np.uint64:
     """The high half picks the bucket and the bits of the sieve, and the low half gives the check."""
     return mixed(extend(mixed(key), salt))
+
+
+def key_of(address: Any) -> Any:
+    return np.uint32(address >> np.uint64(16))
+
+
+_key_of = inline(key_of)
+
+
+@inline
+def correction_of(index: NameIndex, address: np.uint64) -> int:
+    return signed(row_of(index.corrections.slots, _key_of(address)))
 
 
 @inline

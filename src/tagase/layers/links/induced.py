@@ -24,11 +24,15 @@ def speaks_of_harm(word: np.uint64) -> bool:
 
 @inline
 def plain_sense(senses: Record, concept: int, subjects: Record) -> int:
-    """`concept`; but one that drugs cause yields to another of that name, unless they do harm here."""
-    is_induced = False
+    """`concept`; but one that drugs cause yields to another of that name, unless they do harm here.
+
+    With no word of drugs or harm at all, it needs a vocabulary's name: `cytotoxicity` is no side effect.
+    """
+    is_induced = is_named = False
     for s in range(0 if subjects.has_harm and subjects.n_drug_cues >= _LEAST_CUES else senses.n):
-        is_induced |= senses.senses[s].family == concept and senses.induced >> s & 1 == 1
+        if senses.senses[s].family == concept and senses.induced >> s & 1:
+            is_induced, is_named = True, senses.senses[s].named != 0
     for s in range(senses.n if is_induced else 0):
         if senses.senses[s].is_firm and not senses.induced >> s & 1:
             return signed(senses.senses[s].family)
-    return concept
+    return concept if is_named or subjects.has_harm or subjects.n_drug_cues or not is_induced else 0

@@ -11,6 +11,7 @@ BRACKETED, CONTRACTED, INITIALS = range(3)  # amrubicin (SM-5887); HCTZ for hydr
 
 _LONGEST_SHORT_FORM = 6
 _MOST_RIVALS = 200  # names that one short form is tried against, which keeps the time linear
+_FEW_NAMES = 30  # among more, or for two letters, some name has a short form's letters by chance
 
 
 @inline
@@ -42,11 +43,12 @@ def find_long_form(passage: Passage, uses: Records, number: int) -> None:
     if not (2 <= end - start <= _LONGEST_SHORT_FORM and kinds[start] == kinds[start + 1] == UPPER):
         return
     end -= chars[end - 1] == ord("s")
+    least_bond = CONTRACTED if len(uses) <= _FEW_NAMES and end - start > 2 else INITIALS
     for other in range(max(number - _MOST_RIVALS // 2, 0), min(number + _MOST_RIVALS // 2, len(uses))):
         m = uses[other].mention
         long_start, long_end = signed(mentions[m, 0]), signed(mentions[m, 1])
         is_rival = mentions[m, 2] == mentions[use.mention, 2] and long_end - long_start > _LONGEST_SHORT_FORM
         if is_rival and uses[other].senses.n and lower(chars[long_start]) == lower(chars[start]):
             bond = _shortening(chars, kinds, start, end, long_start, long_end)
-            if bond > use.bond:
+            if bond > use.bond and bond >= least_bond:
                 use.partner, use.bond = other, bond

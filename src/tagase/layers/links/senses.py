@@ -16,16 +16,11 @@ from tagase.layers.links.candidates import (
     NO_ROUTE,
     STEMS,
     STRENGTH,
-    STRONG,
     Equivalents,
     equivalents_key,
 )
 from tagase.layers.links.index import (
-    CHEMICALS,
-    GENERIC,
     INDUCED,
-    LAST_RESORT,
-    RARE,
     SHORT_NAME,
     NameIndex,
     kind_of,
@@ -33,11 +28,11 @@ from tagase.layers.links.index import (
 )
 from tagase.layers.links.ranking import feature, level, new_option
 from tagase.layers.links.records import Record, record, signed
+from tagase.layers.links.ruling_out import is_firm, rule_out
 from tagase.layers.links.words import LOWER_CASE, TITLE_CASE
 from tagase.maxent.index import row_of
 
 MOST_SENSES = 6
-_FEW_LETTERS = 3
 _NEGLIGIBLE = 0.004  # a probability
 _FIRM = 50  # times lower for a concept with the very name, which the document may yet favour
 
@@ -60,7 +55,7 @@ SENSES = record(
     head=np.int16,
     tail=np.int16,
     induced=np.int32,  # a bit for each sense that is a disease that drugs cause
-    has_alias=np.int32,
+    may_be_short=np.int32,  # for a name elsewhere: it has no definition, and is not known to mean nothing
     senses=(_SENSE, MOST_SENSES),
 )
 
@@ -122,9 +117,8 @@ def describe_candidates(
     for c in range(search.n_candidates):
         candidate = search.candidates[c]
         evidence = candidate.evidence
-        is_firm = min(min(evidence[0], evidence[1]), min(evidence[4], evidence[5])) >> 6 <= STEMS
         option, words, pattern = (
-            new_option(ranking, candidate.family, 0.0, is_firm),
+            new_option(ranking, candidate.family, 0.0, is_firm(candidate)),
             search.words[candidate.role],
             0,
         )
@@ -165,47 +159,12 @@ def describe_candidates(
 
 
 @inline
-def _is_by_initials(search: Record, c: int, shelf: Record) -> bool:
-    """Whether a candidate rests on a few letters alone, which the document has defined as something else."""
-    evidence, alias = search.candidates[c].evidence, search.words[ALIAS]
-    has_name = min(min(evidence[0], evidence[1]), min(evidence[2], evidence[3])) < ABSENT
-    return not (has_name or shelf.has_species or alias.bounds[alias.n] > _FEW_LETTERS)
-
-
-@inline
-def _is_outspelt(search: Record, c: int) -> bool:
-    """Whether a vocabulary spells the name for another concept, and has no such name for this one."""
-    name, is_spelt = search.words[NAME], False
-    for rival in range(1, search.n_candidates if name.bounds[name.n] > SHORT_NAME + 1 else 0):
-        is_spelt |= search.candidates[rival].is_spelt and search.candidates[rival].evidence[0] >> 6 < STEMS
-    return bool(is_spelt and search.candidates[c].evidence[0] >> 6 > STEMS)
-
-
-@inline
-def _is_far_fetched(search: Record, c: int, index: NameIndex, shelf: Record) -> bool:
-    """A rare concept must be named nearly as it is, and a generic one exactly: `vessel occlusion` is not
-    Vessel's syndrome, nor is `acute diarrhea` just an acute disease.
-    """
-    candidate = search.candidates[c]
-    kind = kind_of(index.traits[candidate.family])
-    if search.candidates[0].evidence[0] < ABSENT:  # the name is a class's, so only its alias can say more
-        return bool(min(candidate.evidence[4], candidate.evidence[5]) >> 6 > STEMS)
-    if shelf.has_heads and search.words[candidate.role].has_greek and not candidate.is_spelt:
-        return True  # a β cell is no B cell
-    if shelf.profile == CHEMICALS and _is_outspelt(search, c):
-        return True  # a corpus may take statins for the one that its article tried
-    if kind == GENERIC:
-        return bool(candidate.evidence[0] >> 6 > STEMS)
-    is_reworded = candidate.new != 0 and (candidate.dropped != 0 or candidate.new & STRENGTH < STRONG)
-    return (kind in (RARE, LAST_RESORT) and is_reworded) or _is_by_initials(search, c, shelf)
-
-
-@inline
 def keep_likeliest(senses: Record, ranking: Record, search: Record, index: NameIndex, shelf: Record) -> None:
     """Fill `senses` with the likeliest of the ranked candidates, in order."""
+    rule_out(ranking, search, index, shelf)
     senses.n, senses.none = 0, math.log(ranking.options[0].probability + 1e-6)
     name, alias = search.words[NAME], search.words[ALIAS]
-    senses.induced, senses.has_alias = 0, alias.n > 0
+    senses.induced, senses.may_be_short = 0, alias.n == 0 and search.candidates[0].evidence[0] == ABSENT
     shorter = alias if 0 < alias.bounds[alias.n] < name.bounds[name.n] else name
     longest = LONGEST_SYMBOL if shorter.n > 1 else SHORT_NAME
     is_symbol = shorter.bounds[shorter.n] <= longest  # else a capital may open a sentence
@@ -215,7 +174,7 @@ def keep_likeliest(senses: Record, ranking: Record, search: Record, index: NameI
         for o in range(1, ranking.n):
             option = ranking.options[o]
             least = _NEGLIGIBLE / _FIRM if option.is_firm else _NEGLIGIBLE
-            if option.probability > max(highest, least) and not _is_far_fetched(search, o, index, shelf):
+            if option.probability > max(highest, least):
                 best, highest = o, option.probability
         if best == 0:
             return

@@ -11,6 +11,7 @@ from tagase.layers.links.candidates import ALIAS, NAME, clear, match_exactly
 from tagase.layers.links.elements import spell_element
 from tagase.layers.links.factors import spell_clotting_factor
 from tagase.layers.links.index import CHEMICALS, NameIndex
+from tagase.layers.links.isoforms import spell_type_last
 from tagase.layers.links.notes import BINOMIAL, GENUS, LONG_FORM, SHORT_FORM, note, recall, text_key
 from tagase.layers.links.records import Record, signed
 from tagase.layers.links.words import append, read_words, spell
@@ -177,3 +178,5 @@ def spell_out(work: Record, passage: Passage, index: NameIndex, shelf: Record, m
         a = recall(passage.notes, _long_key(passage, start, end))
         if a >= 0:
             _spell(alias, passage, signed(passage.abbreviations[a, 0]), signed(passage.abbreviations[a, 1]))
+    if shelf.has_species and not alias.length:
+        spell_type_last(alias, name)

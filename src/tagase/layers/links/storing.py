@@ -7,6 +7,7 @@ import numpy as np
 from tagase.kernels.arrays import Keys, Longs
 from tagase.layers.links.candidates import N_EQUIVALENTS, Equivalents
 from tagase.layers.links.concepts import Concepts, load_concepts
+from tagase.layers.links.corrections import load_corrections
 from tagase.layers.links.document import Knowledge
 from tagase.layers.links.index import SHELF, NameIndex, salt_of
 from tagase.layers.links.ranking import QUANTUM
@@ -36,7 +37,7 @@ def store_linker(
 ) -> Model:  # fmt: skip
     model, index = Model.new("links", list(labels)), knowledge.name_index
     model.arrays = {
-        **{f"index.{name}": array for name, array in index._asdict().items()},
+        **{f"index.{name}": array for name, array in index._asdict().items() if name != "corrections"},
         "concepts.lines": concepts.lines,
         "concepts.blocks": concepts.blocks,
         "equivalents.keys": equivalent_keys,
@@ -59,7 +60,8 @@ def _load_index(model: Model) -> NameIndex:
         raise ValueError("its index points outside itself")
     sieve = model.array("index.sieve", np.uint16, len(directory) - 1)
     checks = model.array("index.checks", np.uint16, len(entries))
-    return NameIndex(directory, sieve, checks, entries, model.array("index.traits", np.uint16, None))
+    traits = model.array("index.traits", np.uint16, None)
+    return NameIndex(directory, sieve, checks, entries, traits, load_corrections())
 
 
 def load_linker(model: Model) -> tuple[Knowledge, Concepts]:

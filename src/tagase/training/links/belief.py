@@ -49,7 +49,7 @@ class Belief:
     """Judges by a label's `names`, and by how often `silver` writes each name and names each concept."""
 
     def __init__(
-        self, vocabulary: LabelVocabulary, first: int, names: Records, owners: Numbers, table: Table,
+        self, vocabulary: LabelVocabulary, names: Records, owners: Numbers, table: Table,
         traits: NDArray[np.uint16], silver: Remembered,
     ) -> None:  # fmt: skip
         self._vocabulary, self._names, self._owners, self._table = vocabulary, names, owners, table
@@ -58,12 +58,9 @@ class Belief:
         self._written = _n_articles(silver.keyed["by_stems"], silver.articles)
         is_named = self.silver_fits == SAME
         self._named = _n_articles(silver.families[is_named].astype(np.uint64), silver.articles[is_named])
-        settled = keyed_names([*vocabulary.settled], salt_of(vocabulary.label))
-        concepts = np.array(
-            [0 if one is None else first + one for one in vocabulary.settled.values()], np.int64
-        )
-        sources, is_long = np.full(len(settled), PREFERRED), settled["n_letters"] > SHORT_NAME
-        self.settled = name_entries(settled, concepts, sources, by_stems=is_long)
+        classes = keyed_names(vocabulary.classes, salt_of(vocabulary.label))
+        no_concepts, sources = np.zeros(len(classes), np.int64), np.full(len(classes), PREFERRED)
+        self.classes = name_entries(classes, no_concepts, sources, by_stems=classes["n_letters"] > SHORT_NAME)
 
     def fits(self, mentions: Remembered) -> Numbers:
         """Equivalent words are learnt from a program's mistakes too, so none counts for a rare concept."""
@@ -128,9 +125,8 @@ class Belief:
         is_kept |= is_seconded & self._is_plausible(parts.addresses, families, _BY_CURATOR)
         return Entries(parts.addresses[is_kept], parts.contents[is_kept])
 
-    def unsettled(self, entries: Entries) -> Entries:
-        """Without those of the names that the vocabulary settles."""
-        is_kept = ~np.isin(entries.addresses, self.settled.addresses)
+    def without_classes(self, entries: Entries) -> Entries:
+        is_kept = ~np.isin(entries.addresses, self.classes.addresses)
         return Entries(entries.addresses[is_kept], entries.contents[is_kept])
 
 

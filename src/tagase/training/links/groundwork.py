@@ -97,7 +97,7 @@ class Groundwork:
         if vocabulary.is_descriptive or vocabulary.has_heads:
             nouns = set(re.findall("[a-z]+", " ".join(vocabulary.names).lower()))
             add_adjectives(table, nouns, self._words)
-        belief = self.beliefs[label] = Belief(vocabulary, first, keyed, owners, table, self.traits, mentions)
+        belief = self.beliefs[label] = Belief(vocabulary, keyed, owners, table, self.traits, mentions)
         fit, own = belief.silver_fits, np.arange(first, first + len(vocabulary.traits))
         is_believed = belief.in_silver()
         if vocabulary.has_species or vocabulary.is_descriptive:
@@ -118,7 +118,7 @@ class Groundwork:
             entries.append(
                 belief.in_parts(part_entries(all_keyed[is_sound], all_owners[is_sound], self.traits, salt))
             )
-        self.entries += (belief.settled, *map(belief.unsettled, entries))
+        self.entries += (belief.classes, *map(belief.without_classes, entries))
         keys = np.empty(len(table), np.uint32)
         _equivalents_keys(salt, np.array([*table], np.uint64), keys)
         self._equivalents |= zip(keys.tolist(), table.values(), strict=True)

@@ -167,7 +167,7 @@ def train_linker(
             belief, is_inside = groundwork.beliefs[vocabulary.label], whole.articles % N_FOLDS != fold
             memory, fit = whole.where(is_inside), all_fits[is_inside]
             kept = belief.in_gold(memory, fit)
-            entries.append(belief.unsettled(memory_entries(memory, GOLD, kept, fit)))
+            entries.append(belief.without_classes(memory_entries(memory, GOLD, kept, fit)))
             if vocabulary.is_descriptive:
                 parts = part_entries(
                     memory.keyed[kept], memory.families[kept], groundwork.traits, salt_of(vocabulary.label)

@@ -32,8 +32,7 @@ class LabelVocabulary:
     owners: list[int] = field(default_factory=list)  # of each name, as a place in `identifiers`
     sources: list[int] = field(default_factory=list)
     aliases: dict[str, int] = field(default_factory=dict)  # other identifiers that corpora give a concept
-    # Names that have one owner, whatever else claims them. That of a class, such as `histone`, is None.
-    settled: dict[str, int | None] = field(default_factory=dict)
+    classes: list[str] = field(default_factory=list)  # names such as `histone`, which no concept may claim
 
     def add_concept(
         self, identifier: str, official: str, prior: int = 0, kind: int = 0, species: int = 0, place: int = 0
