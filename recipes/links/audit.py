@@ -7,10 +7,8 @@ from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-import orjson
-
 import tagase
-from recipes.corpora.files import lines_of
+from recipes.corpora import unlabelled
 from recipes.corpora.silver import ABSTRACT_PARTS, ARTICLE_PARTS, recent_text
 from recipes.links.concepts import folded
 from recipes.links.gold import held_out
@@ -27,8 +25,7 @@ _SHORT_FORM = 5  # letters; as short as this, a vocabulary's name may be another
 def audited_texts() -> list[str]:
     """None is in a dev or test split, so nothing that is learnt from reading them flatters a score."""
     documents = [one for part in (*ABSTRACT_PARTS, *ARTICLE_PARTS) for one in recent_text(part)]
-    records = (orjson.loads(line) for part in _PUBMED_PARTS for line in lines_of(f"pubmed/{part}.jsonl"))
-    documents += (Document(one["text"], one["id"]) for one in records)
+    documents += unlabelled(_PUBMED_PARTS)
     return [one.text for one in held_out(["dev", "test"]).remove_from(documents)]
 
 

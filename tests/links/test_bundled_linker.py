@@ -75,6 +75,7 @@ def assert_links(tagger, text):
         "{Piperacillin|chemical|MESH:D010878} was given. {PIPC|chemical|MESH:D010878} worked.",
         "{Propofol|chemical|MESH:D015742} and {pentobarbital|chemical|MESH:D010424} were in {PL|chemical} "
         "and {PBS|chemical}.",
+        "Patients lacked {type II 3 beta-HSD|gene|NCBIGene:3284}.",
         "We found {c.35delG|variant|HGVS:c.35del}.",
     ],
 )  # fmt: skip

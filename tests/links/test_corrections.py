@@ -6,8 +6,8 @@ from importlib.resources import files
 import pytest
 
 import tagase
-from tagase import Document, Entity
 from tagase.layers.links.corrections import corrected_names
+from tests.links.tiny_linker import marked
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +16,7 @@ def tagger():
 
 
 def linked(tagger, name, label):
-    return tagger.link(Document(name, entities=[Entity(0, len(name), name, label)])).entities[0]
+    return tagger.link(marked(f"{{{name}|{label}}}")).entities[0]
 
 
 @pytest.mark.parametrize("label", corrected_names())

@@ -6,6 +6,7 @@ from tagase.layers.links.candidates import (
     ALIAS,
     DROPPED,
     NAME,
+    NO_ROUTE,
     STEMS,
     STRENGTH,
     STRONG,
@@ -40,7 +41,7 @@ def is_firm(candidate: Record) -> bool:
 @inline
 def _is_hearsay(candidate: Record) -> bool:
     """Whether it rests on a program's links and on parts of names alone."""
-    return min(_nearest(candidate, NAME), _nearest(candidate, ALIAS)) == ABSENT >> 6
+    return min(_nearest(candidate, NAME), _nearest(candidate, ALIAS)) == NO_ROUTE
 
 
 @inline
