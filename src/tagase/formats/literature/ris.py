@@ -37,7 +37,7 @@ _TAG_OF = {f"{tag}  -": tag for tag in EVERY_TAG}
 _FURNITURE = re.compile(
     r"(?m)^(?:\d+\.? *$|Record #|Link to |(?:Provider|Database|Content|Tagformat): ?|[A-Z][A-Z0-9] {1,2}-).*"
 )
-_RECORD = re.compile(r"(?ms)^TY  ?- [^\n]*\n+[A-Z][A-Z0-9]\s{1,2}[-–—].*?(?:^ER\s{1,2}[-–—]|\Z)")
+_RECORD = re.compile(r"(?m)^TY  ?- .*\n+[A-Z][A-Z0-9]\s{1,2}[-–—].*(?:\n.*)*?(?:\nER\s{1,2}[-–—]|\Z)")
 
 
 def recognises(source: Source) -> bool:

@@ -4,7 +4,6 @@ The cells are those of `csv.reader` with `strict`. That module steps through a r
 takes several times as long over an abstract as a search for its quotes does.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -14,7 +13,6 @@ from tagase.formats.tables.cells import Row
 MAX_ROW = 25_000_000  # characters
 _MAX_ROW_LINES = 1_000_000
 _LONG_LINE = 1 << 20
-_INSIDE_QUOTES = re.compile(r'[^"]*(?:""[^"]*)*')
 
 
 def split_rows(source: Source, separator: str, width: int = 0, *, is_spaced: bool = False) -> Iterator[Row]:
@@ -38,6 +36,11 @@ def split_rows(source: Source, separator: str, width: int = 0, *, is_spaced: boo
         if source.ends_within_line and 1 < len(cells) < width and separator != "\t":
             raise source.error(number, "the last row is cut short; export the file again")
         yield number, cells
+
+
+def _has_lone_quote(text: str) -> bool:
+    """Whether a quoted cell cannot go on past this text."""
+    return '"' in text and '"' in text.replace('""', "")
 
 
 def _swallows_rows(cells: list[str], lines: list[str], width: int) -> bool:
@@ -72,7 +75,7 @@ class _Lines:
         while True:
             if not (unclosed := self._add_cells(text, cells)):
                 return cells
-            if not _INSIDE_QUOTES.fullmatch(unclosed, 1):
+            if _has_lone_quote(unclosed[1:]):
                 return None
             first = len(taken)
             for _, line in self.numbered:
@@ -82,7 +85,7 @@ class _Lines:
                         return None
                     self._check(number, taken)
                     next_check = min(2 * size, MAX_ROW)
-                if not _INSIDE_QUOTES.fullmatch(line):
+                if _has_lone_quote(line):
                     break
             else:
                 return None

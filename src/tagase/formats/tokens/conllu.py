@@ -77,11 +77,13 @@ def _sentence(
 ) -> tuple[TaggedSentence, str]:
     """The sentence, given the gap before it, and the gap after it."""
     _, words, lemmas, upos, xpos, *_, misc = zip(*rows, strict=True)
-    sentence = TaggedSentence(words)
-    sentence.pos = [x if x != "_" else u if u != "_" else None for u, x in zip(upos, xpos, strict=True)]
-    sentence.lemmas = [
-        None if lemma == "_" != w else lemma or None for w, lemma in zip(words, lemmas, strict=True)
-    ]
+    sentence = TaggedSentence(words, xpos, lemmas)
+    if "_" in xpos:
+        sentence.pos = [x if x != "_" else u if u != "_" else None for u, x in zip(upos, xpos, strict=True)]
+    if "_" in lemmas or "" in lemmas:
+        sentence.lemmas = [
+            None if lemma == "_" != w else lemma or None for w, lemma in zip(words, lemmas, strict=True)
+        ]
     gaps = [gap, *" " * len(words)]
     tags: dict[str, list[str]] = {}
     notes = [(index, note) for index, note in enumerate(misc) if note != "_"]

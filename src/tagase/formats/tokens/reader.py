@@ -131,8 +131,7 @@ def _column(sentences: list[TaggedSentence], name: str, filler: str | None) -> C
 def edits_of(words: list[str], lemmas: list[str | None]) -> Coded:
     pairs = zip(words, lemmas, strict=True)
     return Coded.of(
-        NO_EDIT if word == lemma else None if lemma is None else edit_between(word, lemma)
-        for word, lemma in pairs
+        [NO_EDIT if w == lemma else None if lemma is None else edit_between(w, lemma) for w, lemma in pairs]
     )
 
 
