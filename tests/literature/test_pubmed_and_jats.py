@@ -174,3 +174,24 @@ def test_deeper_nesting_is_refused(read_content):
     ):
         with pytest.raises(InputError, match="over 100 levels"):
             read_content(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("<p>A</p><ref-list><ref>x</ref></ref-list><p>B</p>", "A\n\nB"),
+        ("<p>A</p><ref-list><ref-list><ref>x</ref></ref-list><ref>y</ref></ref-list><p>B</p>", "A\n\nB"),
+        ("<ref-list><ref>x</ref></ref-list><p>A</p><ref-list/><p>B</p>", "A\n\nB"),
+        ('<p>A</p><ref-list id="a>b"><ref>x</ref></ref-list><p>B</p>', "A\n\nB"),
+        ("<p><![CDATA[<ref-list>A</ref-list>]]></p>", "<ref-list>A</ref-list>"),
+        ("<!-- <ref-list> --><p>A</p><!-- </ref-list> -->", "A"),
+    ],
+)
+def test_only_references_are_left_out_of_an_article(read_content, content, text):
+    (document,) = read_content(f"<article><body>{content}</body></article>")
+    assert document.text == text
+
+
+def test_an_article_that_is_cut_off_in_its_references_is_refused(read_content):
+    with pytest.raises(InputError, match="cut-off XML"):
+        read_content("<article><body><p>A</p></body><back><ref-list><ref>x</ref></ref-list>")

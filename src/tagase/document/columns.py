@@ -20,9 +20,11 @@ _MANY_VALUES = 1000  # such as all of a model's identifiers, too many to go thro
 
 
 def edit_between(word: str, lemma: str) -> Edit:
-    shared = min(len(word), len(lemma))
-    if word[:shared] != lemma[:shared]:
-        shared = next(i for i in range(shared) if word[i] != lemma[i])
+    if word.startswith(lemma):
+        return len(word) - len(lemma), ""
+    shared, most = 0, len(word)
+    while shared < most and word[shared] == lemma[shared]:
+        shared += 1
     return len(word) - shared, lemma[shared:]
 
 

@@ -81,7 +81,10 @@ class Tally:
             omission.places = list(dict.fromkeys([*omission.places, *places]))[:MOST_PLACES]
 
     def _find(self, unit: str, reason: str) -> Omission | None:
-        return next((one for one in self.omissions if one.reason == reason and one.unit == unit), None)
+        for omission in self.omissions:
+            if omission.reason == reason and omission.unit == unit:
+                return omission
+        return None
 
     def __iadd__(self, other: "Tally") -> "Tally":
         self.files_read += other.files_read

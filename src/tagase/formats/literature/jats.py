@@ -53,10 +53,10 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _records(source: Source) -> Iterable[Element]:
-    """Most files are one article."""
+    """Most files are one article, and its references can be half of the tree."""
     if (
         _ONE_ARTICLE.match(source.head)
-        and (root := small_tree(source)) is not None
+        and (root := small_tree(source, unread=b"ref-list")) is not None
         and local_name(root) == "article"
     ):
         return [root]

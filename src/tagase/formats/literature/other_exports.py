@@ -14,7 +14,7 @@ _EXPORTS = (
     ("Scopus's plain text", r"Scopus *\nEXPORT DATE: ?.*\n+(?![@\n]|TY )"),
     ("Embase's plain text", r"RECORD \d+ *\n+(?:TITLE|AUTHOR NAMES) *\n"),
 )
-_OPENING = re.compile("(?m)^(?:" + "|".join(f"({opening})" for _, opening in _EXPORTS) + ")")
+_OPENING = re.compile("\n(?:" + "|".join(f"({opening})" for _, opening in _EXPORTS) + ")")
 # The first record's citation, its PMID under the abstract, and the second record's number.
 _PUBMED_TEXT = (r"\A\s*1\. [^.\n]+\. \d{4}", r"\nPMID: \d", r"\n\n\n2\. ")
 _COMMENT = re.compile(r"(?m)^(?:%|@[Cc]omment|@[Pp]reamble).*|\s")
@@ -26,7 +26,7 @@ def refuse_other_export(source: Source) -> None:
     if all(re.search(sign, source.opening) for sign in _PUBMED_TEXT):
         advice = 'save the search with "Format: PubMed"'
         raise source.error(None, f"PubMed's Abstract (text) does not mark its fields; {advice}")
-    found = _OPENING.search(source.opening, 0, _SEARCHED)
+    found = _OPENING.search("\n" + source.opening[:_SEARCHED])  # far quicker than `^`
     if found and len(_COMMENT.sub("", source.opening[: found.start()])) <= _MOST_ABOVE:
         name = _EXPORTS[(found.lastindex or 1) - 1][0]
         raise source.error(None, f"{name} cannot be read; export the records as RIS, with their abstracts")

@@ -107,7 +107,9 @@ class TaggedRecord:
         """The first field that is filled in, with its lines unwrapped and its paragraphs kept."""
         for tag in tags:
             if lines := self.fields.get(tag):
-                if "" in lines[1:]:
+                if len(lines) == 1:
+                    text = lines[0]
+                elif "" in lines[1:]:
                     text = "\n\n".join([" ".join(run) for filled, run in groupby(lines, bool) if filled])
                 else:
                     text = " ".join(lines).lstrip(" ")

@@ -100,10 +100,8 @@ class _Annotations:
         for number, line in source.lines():
             if found := _MENTION.fullmatch(line):
                 key, label, places, text = found.groups("")
-                offsets = list(map(int, places.replace(";", " ").split()))
-                mention = _Mention(
-                    label, list(zip(offsets[::2], offsets[1::2], strict=True)), text, source, number
-                )
+                offsets = map(int, places.replace(";", " ").split())
+                mention = _Mention(label, list(zip(offsets, offsets, strict=True)), text, source, number)
                 if self.mentions.setdefault(key, mention)[:2] != mention[:2]:
                     raise source.error(number, f"{key} names two mentions; give each its own number")
             elif _OTHER_LINE.match(line):
@@ -149,12 +147,13 @@ class _Annotations:
                 if not _fits(text, fragments, mention):
                     misfits.append((len(entities), mention))
                     break
-                names = {one.identifier: one.name for one in self.identifiers.get(key, ())}
-                name = "|".join(dict.fromkeys(filter(None, names.values()))) if has_names else ""
+                identifier = name = None
+                if key in self.identifiers:
+                    names = {one.identifier: one.name for one in self.identifiers[key]}
+                    identifier = "|".join(names)
+                    name = "|".join(dict.fromkeys(filter(None, names.values()))) if has_names else None
                 start, end, parts = _extent(text, fragments)
-                entities[key] = _Placed(
-                    start, end, mention.label, "|".join(names) or None, parts, name or None
-                )
+                entities[key] = _Placed(start, end, mention.label, identifier, parts, name or None)
             else:
                 return entities
         mention = max(misfits, key=lambda misfit: misfit[0])[1]
@@ -164,7 +163,7 @@ class _Annotations:
 
     def _has_names(self) -> bool:
         """Some tools end every N line with the mention's text. A gene's official name may really be that."""
-        return any(
+        return bool(self.identifiers) and any(
             one.name not in ("", mention.text)
             or (mention.label in STANDARD_LABELS and page_of(one.identifier))
             for key, mention in self.mentions.items()

@@ -42,7 +42,9 @@ codecs.register_error("cp1252-or-replace", partial(_as_windows_1252, "replace"))
 
 
 def count_of(byte: bytes, data: bytes) -> int:
-    """Like `data.count(byte)`, in a tenth of the time."""
+    """Like `data.count(byte)`, in a tenth of the time for a whole block."""
+    if len(data) < OPENING_BYTES // 4:
+        return data.count(byte)
     import numpy as np  # late, since `--help` must not wait for it
 
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(byte)))

@@ -38,16 +38,28 @@ def _safe_parser(kind: Any, **options: Any) -> Any:
     return parser
 
 
-def small_tree(source: Source) -> Any:
-    """The root of a file that is small and sound, or None. It costs a third less than `xml_records`."""
+def small_tree(source: Source, unread: bytes) -> Any:
+    """The root of a file that is small and sound, or None. It costs a third less than `xml_records`.
+
+    The last element with the name `unread` may be left empty.
+    """
     if len(source.head) == HEAD_BYTES:
         return None
     try:
-        root = etree.fromstring(source.head, _safe_parser(etree.XMLParser))
+        root = etree.fromstring(_emptied(source.head, unread), _safe_parser(etree.XMLParser))
     except etree.XMLSyntaxError:
         return None
     _refuse_entities(source, root)
     return root
+
+
+def _emptied(xml: bytes, name: bytes) -> bytes:
+    start = xml.rfind(b"<" + name)
+    end = xml.find(b"</%s>" % name, start)
+    # In a comment or CDATA, a tag is only text.
+    if start < 0 or end < 0 or xml.find(b"-->", start) > 0 or xml.find(b"]]>", start) > 0:
+        return xml
+    return xml[: xml.index(b">", start) + 1] + xml[end:]
 
 
 def xml_records(source: Source, *tags: str) -> Iterator[Any]:

@@ -4,6 +4,8 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from tagase.document import bio
@@ -34,12 +36,18 @@ class ConllColumns(NamedTuple):
 
 def split_row(line: str, tabbed: bool) -> list[str]:
     line = line.strip(" \t")
-    return (
-        [cell.strip(" ") for cell in line.split("\t") if cell.strip(" ")] if tabbed else _SPACES.split(line)
-    )
+    if not tabbed:
+        return _SPACES.split(line)
+    cells = line.split("\t")
+    return [cell.strip(" ") for cell in cells if cell.strip(" ")] if " " in line or "" in cells else cells
 
 
 def find_columns(lines: Sequence[str], columns: str | Sequence[str] | None = None) -> ConllColumns:
+    return _columns_of(tuple(lines), None if columns is None else _checked(columns))
+
+
+@lru_cache(maxsize=1)  # a file's are needed to recognise it, and again to read it
+def _columns_of(lines: Sequence[str], given: tuple[str, ...] | None) -> ConllColumns:
     delimiter = _delimiter([line for line in lines if line.strip(' \t,;"')])
     if delimiter:
         lines = [unquoted(line, delimiter) for line in lines]
@@ -50,8 +58,8 @@ def find_columns(lines: Sequence[str], columns: str | Sequence[str] | None = Non
     ]
     tabbed = 2 * sum("\t" in line.strip() for line in lines) >= max(len(lines), 1)
     rows = [split_row(line, tabbed) for line in lines]
-    if columns is not None:
-        return ConllColumns(_checked(columns), tabbed, delimiter, n_skipped, n_title_lines)
+    if given is not None:
+        return ConllColumns(given, tabbed, delimiter, n_skipped, n_title_lines)
     if not rows:
         return ConllColumns(("token", "entity"), tabbed, delimiter, n_skipped, n_title_lines)
 
@@ -82,7 +90,7 @@ def _delimiter(lines: list[str]) -> str | None:
     """The separator of a file that a spreadsheet saved. In any other, a quote is only a token."""
     if _mostly(lines, lambda line: '"\t"' in line):
         return "\t"
-    solid = [line for line in lines if not _SPACES.search(line.strip())]
+    solid = [line for line in lines if "\t" not in (bare := line.strip()) and " " not in bare]
     mark = guess_separator("\n".join(solid), among=";,")
     return mark if 2 * sum(mark in line for line in solid) > len(lines) else None
 
@@ -151,7 +159,8 @@ def _has_content(column: Sequence[str]) -> bool:
 
 
 def _mostly(column: Sequence[str], test: Callable[[str], bool]) -> bool:
-    return 2 * sum(count for cell, count in Counter(column).items() if test(cell)) > len(column)
+    counts = Counter(column)
+    return 2 * sum(compress(counts.values(), map(test, counts))) > len(column)
 
 
 def _is_unlike_prose(column: Sequence[str], tabbed: bool) -> bool:

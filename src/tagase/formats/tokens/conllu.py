@@ -108,7 +108,7 @@ def _sentence(
             else:
                 sentence.links = sentence.links or {}
                 sentence.links.setdefault(key, {})[index] = value
-    if text and set(gaps[1:-1]) == {" "}:
+    if text and set(gaps[1:-1]) == {" "} and text != " ".join(words):
         gaps[1:-1] = _gaps_in(text, words) or gaps[1:-1]  # many files give the spacing only in `# text`
     sentence.gaps, sentence.chunks, sentence.entities = gaps[:-1], tags.get("chunks"), tags.get("entities")
     return sentence, gaps[-1]

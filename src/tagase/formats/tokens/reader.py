@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,9 +77,9 @@ def documents_of(source: Source, items: Iterable[TaggedSentence | DocumentStart]
 def document_of(sentences: list[TaggedSentence], id: str | None) -> Document:
     words = list(chain.from_iterable([sentence.words for sentence in sentences]))
     text, starts, ends = _laid_out(sentences, words)
-    pos, lemmas = _column(sentences, "pos", None), _column(sentences, "lemmas", None)
-    edits = lemmas and edits_of(words, lemmas.tolist())
-    tokens = Tokens(text, starts, ends, pos=pos, lemma=edits)
+    lemmas = _cells(sentences, "lemmas", None)
+    edits = edits_of(words, lemmas) if any(lemmas) else None
+    tokens = Tokens(text, starts, ends, pos=_column(sentences, "pos", None), lemma=edits)
     layer = Sentences.of(tokens, [len(sentence.words) for sentence in sentences])
     spans: dict[str, Any] = {}
     for name, kind in (("chunks", Chunks), ("entities", Entities)):
@@ -94,22 +95,19 @@ def document_of(sentences: list[TaggedSentence], id: str | None) -> Document:
 
 def _laid_out(sentences: list[TaggedSentence], words: list[str]) -> tuple[str, Ints, Ints]:
     """The text, and where each of its `words` starts and ends."""
-    lengths, gaps = np.fromiter(map(len, words), np.int32, len(words)), np.ones(len(words), np.int32)
-    pieces: list[str] = []
+    pieces = [" "] * (2 * len(words) + 1)  # gaps and words in turn
+    pieces[1::2] = words
     first = 0
     for sentence in sentences:
-        stop = first + len(sentence.words)
+        stop = first + 2 * len(sentence.words)
         if sentence.gaps:
-            gaps[first:stop] = list(map(len, sentence.gaps))
-            pieces += chain.from_iterable(zip(sentence.gaps, sentence.words, strict=True))
+            pieces[first:stop:2] = sentence.gaps
         else:
-            pieces += "\n", " ".join(sentence.words)
+            pieces[first] = "\n"
         first = stop
-    if sentences:
-        pieces[0], gaps[0] = sentences[0].before, len(sentences[0].before)
-        pieces.append(sentences[-1].after)
-    ends = (gaps + lengths).cumsum(dtype=np.int32)
-    return "".join(pieces), ends - lengths, ends
+    pieces[-1], pieces[0] = (sentences[-1].after, sentences[0].before) if sentences else ("", "")
+    edges = np.fromiter(map(len, pieces), np.int32, len(pieces) - 1).cumsum(dtype=np.int32)
+    return "".join(pieces), edges[::2].copy(), edges[1::2].copy()
 
 
 def _links(sentences: list[TaggedSentence], layer: Sentences, firsts: list[int]) -> dict[str, list[Any]]:
@@ -120,12 +118,17 @@ def _links(sentences: list[TaggedSentence], layer: Sentences, firsts: list[int])
     return {name: list(map(values.get, firsts)) for name, values in columns.items()}
 
 
+def _cells(sentences: list[TaggedSentence], name: str, filler: str | None) -> list[str | None]:
+    """One column of the whole document, which is empty if no sentence has it."""
+    cells: list[str | None] = []
+    if any(map(attrgetter(name), sentences)):
+        for sentence in sentences:
+            cells += getattr(sentence, name) or [filler] * len(sentence.words)
+    return cells
+
+
 def _column(sentences: list[TaggedSentence], name: str, filler: str | None) -> Coded | None:
-    """One column of the whole document, or None if it has no value anywhere."""
-    if not any(getattr(sentence, name) for sentence in sentences):
-        return None
-    column = Coded.of(chain.from_iterable([getattr(s, name) or [filler] * len(s.words) for s in sentences]))
-    return column if any(column.values) else None
+    return Coded.of(cells) if any(cells := _cells(sentences, name, filler)) else None
 
 
 def edits_of(words: list[str], lemmas: list[str | None]) -> Coded:

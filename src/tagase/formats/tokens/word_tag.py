@@ -53,14 +53,14 @@ def _items(source: Source, headers: bool) -> Iterator[TaggedSentence | DocumentS
 
 def _sentences(source: Source) -> Iterator[tuple[int, list[str]]]:
     """Each sentence's items, with the number of its last line."""
-    opening = [line.split() for line in source.opening_lines() if line.strip()]
+    opening = list(filter(None, map(str.split, source.opening_lines())))
     is_ruled = any(_RULE.fullmatch(items[0]) for items in opening)
     is_vertical = len(opening) > 1 and sum(len(items) == 1 for items in opening) > 0.9 * len(opening)
     held: list[str] = []
     last = 0
     for number, line in source.lines():
         items = line.split()
-        is_end = not items or (len(items) == 1 and _RULE.fullmatch(items[0]))
+        is_end = not items or ("=" in line and len(items) == 1 and _RULE.fullmatch(items[0]))
         if not is_end:
             held += items
             last = number
