@@ -16,7 +16,10 @@ _GIVEN = """
 CREATE TABLE concepts (label TEXT, given TEXT, identifier TEXT, name TEXT);
 CREATE TABLE given AS
     SELECT label, identifier, min(official) AS name, row_number() OVER () - 1 AS place
-    FROM mentions WHERE identifier <> '' AND label NOT NULL GROUP BY label, identifier
+    FROM mentions
+    WHERE identifier <> '' AND label NOT NULL
+        AND (len($labels::TEXT[]) = 0 OR list_contains($labels::TEXT[], label))
+    GROUP BY label, identifier
 """
 _BLOCK = "SELECT label, identifier, name FROM given WHERE place // $n = $block"
 _BLOCK_ROWS = 50_000
@@ -32,7 +35,7 @@ class _Meaning(NamedTuple):
 
 def name_concepts(store: Store, question: Question) -> None:
     """An identifier that is ignored gets no row, and one of several concepts gets a row for each."""
-    for block in range(-(-store.count(_GIVEN) // _BLOCK_ROWS)):
+    for block in range(-(-store.count(_GIVEN, labels=question.counted) // _BLOCK_ROWS)):
         rows = store.rows(_BLOCK, n=_BLOCK_ROWS, block=block)
         own = _named([meaning for row in rows for meaning in _each_concept(*row)])
         meanings = _as_human(own) if question.orthologues else own

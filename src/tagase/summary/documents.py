@@ -42,7 +42,7 @@ def document_rows(store: Store, file: Path, format: str | None, tally: Tally) ->
     n_done = 0
     if format in (None, "jsonl"):
         with suppress(OtherForm), open_source(file, str(file)) as source:
-            for block in json_blocks(source):
+            for block in json_blocks(source, store.helper):
                 yield _of_json(store, block)
                 n_done += len(block.together.documents)
             tally.files_read += 1

@@ -89,8 +89,8 @@ def count_entities(store: Store, question: Question) -> Question:
     store.count(_RECORDS)
     if question.by_year:
         _check_years(store)
-    name_concepts(store, question)
     question = question._replace(labels=labels, pair=pair)
+    name_concepts(store, question)
     store.count(_COUNTED, labels=question.counted, min_score=question.min_score)
     store.count(_ENTITIES, min_documents=question.min_documents)
     store.database.execute(_USES)

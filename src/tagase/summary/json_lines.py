@@ -4,7 +4,10 @@ To make an object of each entity would take a summary nearly as long as tagging 
 """
 
 import io
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +25,7 @@ from tagase.formats.streams.source import Source
 from tagase.kernels.arrays import Ints
 
 _BLOCK_BYTES = 2 << 20
+_BLOCKS_AHEAD = 4
 _LONGEST_LINE = 32 << 20
 _CUT = b',"entities":['
 _KEYS_BEFORE_CUT = {"id", "text", "metadata", "sections", "sentences", "tokens", "chunks"}
@@ -46,37 +50,57 @@ class JsonBlock(NamedTuple):
     abbreviations: Ints | None  # None if the records do not have that layer
 
 
-def json_blocks(source: Source) -> Iterator[JsonBlock]:
+class _CutLines(NamedTuple):
+    heads: list[bytes]
+    tails: Future[Any]  # a `pyarrow.Table`
+
+
+def json_blocks(source: Source, helper: Executor) -> Iterator[JsonBlock]:
+    """The `helper` parses the entities of the next blocks while one is used."""
     _require(source.head.startswith(b'{"id":'))
+    blocks = (_cut(lines, helper) for lines in _line_blocks(source))
+    ahead = deque(islice(blocks, _BLOCKS_AHEAD))
+    while ahead:
+        try:
+            block = _block(source, ahead.popleft())
+        except (InputError, pa.ArrowException, orjson.JSONDecodeError):
+            raise OtherForm from None
+        ahead.extend(islice(blocks, 1))
+        yield block
+
+
+def _line_blocks(source: Source) -> Iterator[list[bytes]]:
     held = b""
     while (data := source.stream.read(_BLOCK_BYTES)) or held:
         lines = io.BytesIO(held + data).readlines()
         held = lines.pop() if data and not data.endswith(b"\n") else b""
         _require(len(held) < _LONGEST_LINE)
         if lines:
-            try:
-                block = _block(source, lines)
-            except (InputError, pa.ArrowException, orjson.JSONDecodeError):
-                raise OtherForm from None
-            yield block
+            yield lines
 
 
-def _block(source: Source, lines: list[bytes]) -> JsonBlock:
-    records: list[tuple[int, Record]] = []
+def _cut(lines: list[bytes], helper: Executor) -> _CutLines:
+    heads: list[bytes] = []
     tails: list[bytes | memoryview] = []
     for line in lines:
         # JSON escapes the quotes inside a string, and a cut inside an object leaves a head that is not valid.
         cut = line.find(_CUT)
         _require(cut > 0)
-        records.append((0, _needed_part(orjson.loads(line[:cut] + b"}"))))
+        heads.append(line[:cut] + b"}")
         tails += b"{", memoryview(line)[cut + 1 :]
-    documents = list(documents_in(records, source, NamedColumns()))
     content = b"".join(tails)
     options = pyarrow.json.ReadOptions(use_threads=False, block_size=len(content) + 1)
-    table = pyarrow.json.read_json(pa.BufferReader(content), options, _AFTER_CUT)
+    return _CutLines(
+        heads, helper.submit(pyarrow.json.read_json, pa.BufferReader(content), options, _AFTER_CUT)
+    )
+
+
+def _block(source: Source, lines: _CutLines) -> JsonBlock:
+    records = [(0, _needed_part(orjson.loads(head))) for head in lines.heads]
+    together = Joined(list(documents_in(records, source, NamedColumns())))
+    table = lines.tails.result()
     table.validate(full=True)
-    _require(len(table) == len(lines) and table["abbreviations"].null_count in (0, len(table)))
-    together = Joined(documents)
+    _require(len(table) == len(records) and table["abbreviations"].null_count in (0, len(table)))
     entities, definitions = (column.combine_chunks() for column in table.columns)
     return JsonBlock(together, _entities(together, entities), _abbreviations(together, definitions))
 

@@ -6,6 +6,7 @@ sees the name of an input.
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -79,8 +80,15 @@ _normalised = lru_cache(maxsize=1 << 16)(normalised)
 
 
 class Store:
-    def __init__(self, database: duckdb.DuckDBPyConnection, scratch: Path, question: Question):
+    def __init__(
+        self,
+        database: duckdb.DuckDBPyConnection,
+        scratch: Path,
+        question: Question,
+        helper: ThreadPoolExecutor,
+    ):
         self.database = database
+        self.helper = helper  # threads for what Arrow and DuckDB do without Python's lock
         self.scratch = scratch
         self.needs_sentences = question.is_of_pairs
         self._pair, self._counted, self._ignored = question.pair, question.counted, question.ignored
@@ -88,6 +96,7 @@ class Store:
         self._ledgers: list[PartLedger] = []
         self._waiting: list[tuple[Any, NDArray[np.int64]]] = []
         self._waiting_bytes = 0
+        self._inserting: Future[None] | None = None
         database.execute(_TABLES)
 
     def are_needed(self, labels: Coded, owners: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -143,13 +152,23 @@ class Store:
         self._waiting.append((rows, records))
         self._waiting_bytes += rows.nbytes
         if self._waiting_bytes >= _PIECE_BYTES:
-            self._insert_waiting()
+            self._start_inserting()
 
-    def _insert_waiting(self) -> None:
+    def _start_inserting(self) -> None:
+        """The input is read on meanwhile. One piece is inserted at a time."""
+        if self._inserting:
+            self._inserting.result()
         if self._waiting:
             rows, records = zip(*self._waiting, strict=True)
             self._waiting, self._waiting_bytes = [], 0
-            self.insert(_ADD_MENTIONS, self._prepared(pa.concat_batches(rows), np.concatenate(records)))
+            piece = self._prepared(pa.concat_batches(rows), np.concatenate(records))
+            self._inserting = self.helper.submit(self.insert, _ADD_MENTIONS, piece)
+
+    def _insert_waiting(self) -> None:
+        """Call this before any query."""
+        self._start_inserting()
+        if self._inserting:
+            self._inserting.result()
 
     def settle_loose_rows(self, name: str, n_runs: int) -> None:
         self._insert_waiting()
@@ -179,10 +198,11 @@ class Store:
     def _prepared(self, rows: Any, records: NDArray[np.int64]) -> Any:
         """The rows with the `spelling` that each stands for, which for a short form is its long form."""
         spellings, is_ignored = pc.coalesce(rows["long_form"], rows["text"], ""), self._ignored.has_name
+        is_linked = pc.not_equal(rows["identifier"], "").fill_null(False)
         further = {
             "record": records,
             "spelling": spellings,
-            "key": _mapped(_normalised, spellings, "string"),
+            "key": _mapped(_normalised, pc.if_else(is_linked, "", spellings), "string"),
             "is_ignored": pc.or_(*(_mapped(is_ignored, names, "bool") for names in (spellings, rows["text"])))
             if self._ignored.entries
             else np.zeros(len(rows), bool),
@@ -231,10 +251,13 @@ def scratch_store(question: Question, megabytes: int | None = None) -> Iterator[
         }
     with tempfile.TemporaryDirectory(prefix="tagase-") as folder:
         try:
-            with duckdb.connect(config={"temp_directory": folder} | settings) as database:
+            with (
+                duckdb.connect(config={"temp_directory": folder} | settings) as database,
+                ThreadPoolExecutor(2) as helper,
+            ):
                 # Only now, since without that access the folder to spill to cannot be named.
                 database.execute("SET enable_external_access = false; SET enable_progress_bar = false")
-                yield Store(database, Path(folder), question)
+                yield Store(database, Path(folder), question, helper)
         except RuntimeError as error:
             if str(error) == "Query interrupted":  # what DuckDB makes of Ctrl-C
                 raise KeyboardInterrupt from None
