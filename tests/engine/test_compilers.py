@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import weakref
 
 import numba
 import numpy as np
@@ -100,3 +101,20 @@ def test_an_aligned_array_begins_on_a_cache_line():
     arrays = [aligned((n_rows, 3), np.int16) for n_rows in range(1, 9)]
     assert {array.ctypes.data % CACHE_LINE for array in arrays} == {0}
     assert arrays[1].tolist() == [[0, 0, 0], [0, 0, 0]]
+
+
+@driver
+def parts_of(table):
+    return table, table[1], table[1][1:], table.ravel(), table.reshape(3, 2), table[1].view(np.uint64)
+
+
+@pytest.mark.parametrize("part", range(6))
+def test_a_view_of_an_argument_keeps_it_alive_and_then_frees_it(part):
+    parts_of(np.zeros((2, 3), np.int64))
+    table = np.arange(6, dtype=np.int64).reshape(2, 3).copy()
+    expected, alive = parts_of.py_func(table)[part].tolist(), weakref.ref(table)
+    view = parts_of(table)[part]
+    del table
+    assert alive() is not None and view.tolist() == expected
+    del view
+    assert alive() is None

@@ -16,7 +16,7 @@ class Struct:
 
     Python sees the values that it gave, not what a driver assigned since. Kernels take a struct's arrays,
     never the struct. It only borrows the arrays that it was given, from its Python object, which spares
-    drivers from counting their references. So no driver may return a view of one.
+    drivers from counting their references.
     """
 
     def __init__(self, **fields: Any) -> None:
@@ -30,7 +30,7 @@ class Struct:
 
 
 class GrowingStruct(Struct):
-    """One whose arrays a driver may replace too."""
+    """One whose arrays a driver may replace too, with new ones: its own arguments are only borrowed."""
 
 
 @structref.register
