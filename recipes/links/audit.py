@@ -3,6 +3,7 @@
 Read it before a linker is bundled. What is wrong there belongs in the linker's `corrections.tsv`.
 """
 
+import re
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -13,11 +14,13 @@ from recipes.corpora.silver import ABSTRACT_PARTS, ARTICLE_PARTS, recent_text
 from recipes.links.concepts import folded
 from recipes.links.gold import held_out
 from recipes.steps import kept
-from recipes.vocabularies import names_of
-from tagase import Document
+from recipes.vocabularies import names_of, table
+from tagase import Document, Entity
 
 _PUBMED_PARTS = "clinical", "microbiology", "molecular"
 _VOCABULARIES = "mesh-descriptors", "mesh-supplementary", "mondo", "taxonomy", "cellosaurus"
+_BINOMIAL = re.compile(r"([A-Z])[a-z]+ (?!virus|phage)([a-z]{3,})")
+_WELL_KNOWN = 150  # papers
 _SHORT_FORM = 5  # letters; as short as this, a vocabulary's name may be another thing's too
 
 
@@ -59,9 +62,25 @@ def audit(documents: Iterable[Document], n_shown: int) -> str:
     return "\n".join(lines)
 
 
+def initials(tagger: tagase.Tagger) -> Iterator[str]:
+    """Well-known species that get another link, or none, when the genus is cut to its initial."""
+    papers = {descriptor: int(count) for descriptor, count in table("mesh-papers")}
+
+    def linked(name: str) -> str | None:
+        return tagger.link(Document(name, entities=[Entity(0, len(name), name, "species")])).entities[0].name
+
+    for name in names_of("mesh-descriptors"):
+        is_known = name.kind == "preferred" and papers.get(name.id, 0) >= _WELL_KNOWN
+        if is_known and "".join(name.extra).startswith("B") and (binomial := _BINOMIAL.fullmatch(name.text)):
+            short = f"{binomial[1]}. {binomial[2]}"
+            if linked(short) != linked(name.text):
+                yield f"{papers[name.id]} {name.text}: {short} → {linked(short)}"
+
+
 if __name__ == "__main__":
     parser = ArgumentParser(prog="python -m recipes.links.audit", description=__doc__.splitlines()[0])
     parser.add_argument("models", nargs="*", help="model files, or bundled models' names")
     parser.add_argument("-n", type=int, default=500, help="the rows for each label")
     arguments = parser.parse_args()
-    print(audit(tagase.load(*arguments.models, layers=["links"]).pipe(audited_texts()), arguments.n))
+    tagger = tagase.load(*arguments.models, layers=["links"])
+    print(audit(tagger.pipe(audited_texts()), arguments.n), "\ninitials", *initials(tagger), sep="\n")

@@ -76,6 +76,15 @@ def assert_links(tagger, text):
         "{Propofol|chemical|MESH:D015742} and {pentobarbital|chemical|MESH:D010424} were in {PL|chemical} "
         "and {PBS|chemical}.",
         "Patients lacked {type II 3 beta-HSD|gene|NCBIGene:3284}.",
+        "Patients had {p-ERK|gene|NCBIGene:5594}, {pERK|gene|NCBIGene:5594}, {p-p65|gene|NCBIGene:5970}.",
+        "Patients' {p-PERK|gene|NCBIGene:9451}, {PERK kinase|gene|NCBIGene:9451}, {p-Gp|gene|NCBIGene:5243} "
+        "and {p-120 catenin|gene|NCBIGene:1500} rose.",
+        "Patients lacked {protein S|gene|NCBIGene:5627} or {cathepsin S|gene|NCBIGene:1520}, "
+        "of all {cathepsins|gene}.",
+        "{Escherichia coli|species|NCBITaxon:562} outgrew {E. faecalis|species|NCBITaxon:1351}.",
+        "{Entamoeba histolytica|species|NCBITaxon:5759} is told from {E. coli|species|NCBITaxon:110766}.",
+        "{M. pneumoniae|species|NCBITaxon:2104} and {L. lactis|species|NCBITaxon:1358} grew.",
+        "{Leuconostoc lactis|species|NCBITaxon:1246} sours milk. {L. lactis|species|NCBITaxon:1246} grew.",
         "We found {c.35delG|variant|HGVS:c.35del}.",
     ],
 )  # fmt: skip

@@ -32,7 +32,7 @@ from tagase.layers.links.index import (
     spelling_detail,
 )
 from tagase.layers.links.records import Record, record, signed
-from tagase.layers.links.words import UPPER_CASE, WORDS, hashed, letter_key, stem_key
+from tagase.layers.links.words import MIXED_CASE, UPPER_CASE, WORDS, hashed, letter_key, stem_key
 from tagase.maxent.index import row_of
 
 # Routes from a name to an entry, nearest first. Up to STEMS they are exact. Past DROPPED each
@@ -123,7 +123,7 @@ def _plan_exact(search: Record, words: Record) -> None:
     _plan_whole(search, letter_key(words, 0, words.n), FOLDED)
     if words.n > 1 or size > SHORT_NAME or words.case != UPPER_CASE:  # HIV is not hives
         _plan_whole(search, stem_key(words, 0), STEMS)
-    if size > 3 and words.folded[size - 1] == _S:
+    if size > 3 and words.folded[size - 1] == _S and not words.ends_in_capital_s:
         _plan_whole(search, hashed(SEED, words.folded, 0, size - 1), SINGULAR)
 
 
@@ -264,12 +264,14 @@ def _found_at(index: NameIndex, shelf: Record, edit: Record, place: int) -> tupl
 def _probe(search: Record, index: NameIndex, shelf: Record, role: int) -> bool:
     """Look up the planned edits. Returns whether a vocabulary or a gold corpus has one of them."""
     directory, edits, n_passed, is_firm, is_named = index.directory, search.edits, 0, False, False
-    is_specific = _is_symbol_or_numbered(search.words[role])
+    words = search.words[role]
+    is_specific = _is_symbol_or_numbered(words)
     for e in range(search.n_edits):
         own = address(shelf.salt, edits[e].address)
         row = correction_of(index, own)
-        if row and edits[e].route == FOLDED:
-            row *= index.corrections.rows[row].cases >> search.words[role].case & 1
+        cases = index.corrections.rows[row].cases
+        # The case of a part of a name is not known, but is seldom mixed: `PERK kinase` has no pERK.
+        row *= cases >> words.case & 1 if edits[e].route == FOLDED else signed(cases != 1 << MIXED_CASE)
         edits[e].address, edits[e].correction = index.corrections.rows[row].address if row else own, row
         prefetch(index.sieve, 2 * bucket_of(directory, edits[e].address))
         if edits[e].route <= STEMS:
@@ -295,13 +297,15 @@ def _probe(search: Record, index: NameIndex, shelf: Record, role: int) -> bool:
             source, trait = facts_of(entry)[0], index.traits[concept]
             if concept == 0 and (edit.route > STEMS or (is_named and source < GOLD)):
                 continue  # GNAS is a gene, not the plural of a class; but haemoglobin is hemoglobin
+            if concept == 0 and words.ends_in_capital_s and not edit.correction and edit.route == FOLDED:
+                continue
             if edit.old and _is_weak(entry):
                 continue
             is_named |= concept > 0 and source < GOLD and is_specific
             is_firm |= source < GOLD + (concept > 0) and kind_of(trait) != LAST_RESORT
             found = _candidate_for(search, family_of(index.traits, concept))
             if found >= 0:
-                _note(search.candidates[found], search.words[role], role, edit, entry, species_of(trait))
+                _note(search.candidates[found], words, role, edit, entry, species_of(trait))
     search.n_edits = 0
     return is_firm
 

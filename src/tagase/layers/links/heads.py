@@ -5,7 +5,7 @@ import numpy as np
 from tagase.kernels.jit import inline, kernel
 from tagase.layers.links.index import GENERIC, NameIndex, kind_of
 from tagase.layers.links.records import Record
-from tagase.layers.links.words import MOST_LETTERS, packed, packed_at, place_in
+from tagase.layers.links.words import MOST_LETTERS, drop_letters, packed, packed_at, place_in
 
 _LIKELY = np.log(0.5)
 _SPACE, _PLUS = b" +"
@@ -31,7 +31,5 @@ def cut_modifier(text: Record) -> bool:
         end += 1
     if end + 1 >= text.length or text.length > MOST_LETTERS or place_in(_AFTER_HEAD, packed_at(text, 0, end)):
         return False
-    text.length -= end + 1
-    for i in range(text.length):
-        text.letters[i] = text.letters[i + end + 1]
+    drop_letters(text, end + 1)
     return True

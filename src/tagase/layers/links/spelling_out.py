@@ -7,18 +7,20 @@ import numpy as np
 from tagase.kernels.arrays import Bytes, Ints, Keys, Longs
 from tagase.kernels.hashing import extend, lower
 from tagase.kernels.jit import inline, kernel
-from tagase.layers.links.candidates import ALIAS, NAME, clear, match_exactly
+from tagase.layers.links.candidates import ALIAS, NAME, STEMS, clear, match_exactly
 from tagase.layers.links.elements import spell_element
 from tagase.layers.links.factors import spell_clotting_factor
-from tagase.layers.links.index import CHEMICALS, NameIndex
+from tagase.layers.links.index import CHEMICALS, NameIndex, prior_of
 from tagase.layers.links.isoforms import spell_type_last
 from tagase.layers.links.notes import BINOMIAL, GENUS, LONG_FORM, SHORT_FORM, note, recall, text_key
+from tagase.layers.links.phosphorylation import drop_phospho_prefix
 from tagase.layers.links.records import Record, signed
 from tagase.layers.links.words import append, read_words, spell
 from tagase.text.characters import DIGIT, HYPHEN, LOWER, SPACE, STOP, UPPER
 
 _LONGEST_SHORT_FORM = 20
 _MOST_GENERA = 6  # with one initial in a document
+_WELL_KNOWN = 6  # a prior
 _S, _SPACE = b"s "
 
 
@@ -102,11 +104,26 @@ def _spell(text: Record, passage: Passage, start: int, end: int) -> None:
     spell(text, passage.chars, passage.spellings, start, end)
 
 
+@kernel
+def _prior_of_name(text: Record, search: Record, index: NameIndex, shelf: Record) -> int:
+    """That of the best-known concept that a vocabulary calls so, or -1 if the name is unknown."""
+    read_words(text, search.words[NAME])
+    clear(search)
+    highest = 0 if match_exactly(search, index, shelf, NAME) else -1
+    for c in range(1, search.n_candidates):
+        if search.candidates[c].evidence[0] >> 6 <= STEMS:
+            highest = max(highest, signed(prior_of(index.traits[search.candidates[c].family])))
+    return highest
+
+
 @inline
 def _with_genus(
     texts: Record, search: Record, passage: Passage, index: NameIndex, shelf: Record, start: int, end: int
 ) -> bool:
-    """Take the genus of the same species in full, or else any of the document's that makes a known name."""
+    """Take the genus of the same species in full, or else any of the document's that makes a known name.
+
+    An obscure name yields to a well-known one: beside Escherichia coli, `E. faecalis` is an enterococcus.
+    """
     genus_end, first, stop = _genus_and_epithet(passage, start, end)
     if stop == first or _is_in_full(passage, start, genus_end):
         return False
@@ -122,11 +139,12 @@ def _with_genus(
             _spell(name, passage, first, end)
             if place < 0:
                 return True
-            read_words(name, search.words[NAME])
-            clear(search)
-            if match_exactly(search, index, shelf, NAME):
+            prior = _prior_of_name(name, search, index, shelf)
+            if prior >= 0:
                 _spell(texts[ALIAS], passage, start, end)
-                return True
+                if prior > 0 or _prior_of_name(texts[ALIAS], search, index, shelf) < _WELL_KNOWN:
+                    return True
+                texts[ALIAS].length = 0
     name.length = 0
     return False
 
@@ -171,6 +189,7 @@ def spell_out(work: Record, passage: Passage, index: NameIndex, shelf: Record, m
         return
     _spell(name, passage, done, end)
     if shelf.has_species:
+        drop_phospho_prefix(name)
         spell_clotting_factor(name)
     if done > start:
         _spell(alias, passage, start, end)

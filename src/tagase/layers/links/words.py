@@ -24,6 +24,7 @@ WORDS = record(
     spelling=np.uint64,  # a hash of the letters and digits in lower case, with nothing else folded
     but_last=np.uint64,  # the same without the last of them
     has_greek=np.bool_,
+    ends_in_capital_s=np.bool_,  # `cathepsin S` has the letters of a plural, and is none
     bounds=(np.int64, MOST_WORDS + 1),  # word w is folded[bounds[w]:bounds[w + 1]]
     stems=(np.uint64, MOST_WORDS),  # the three lowest bits are 0
     is_index=(np.uint8, MOST_WORDS),  # a number or a single letter, which tells a family's members apart
@@ -63,6 +64,14 @@ def mixed(state: np.uint64) -> np.uint64:
 def append(text: Record, byte: int) -> None:
     text.letters[text.length] = byte
     text.length = min(text.length + 1, MOST_LETTERS + 1)
+
+
+@inline
+def drop_letters(text: Record, count: int) -> None:
+    """The first `count` of a text that fits."""
+    text.length -= count
+    for i in range(text.length):
+        text.letters[i] = text.letters[i + count]
 
 
 @kernel
@@ -159,6 +168,8 @@ def read_words(text: Record, words: Record) -> None:
     if text.length > MOST_LETTERS:
         return
     words.case, words.spelling, words.has_greek = _case(text), SEED, False
+    last = max(text.length - 1, 1)
+    words.ends_in_capital_s = text.letters[last] == ord("S") and CLASSES[text.letters[last - 1]] == MARK
     letters, folded, end, n, size = text.letters, words.folded, 0, 0, 0
     while end < text.length:
         start, end = end, word_end(text, end)
