@@ -64,7 +64,7 @@ class WordStore:
 
 class Workspace:
     MOST_TOKEN_TYPES, MOST_PIECE_TYPES = 105_000, 64_000
-    CHARACTERS_UNCHECKED = 10_000  # a look at the sizes costs a short text too much
+    CHARACTERS_UNCHECKED = 50_000  # a look at the sizes costs a short text too much
 
     def __init__(self) -> None:
         # Once glibc has freed a block so large, it keeps a batch's memory for the next, and clears no pages.
