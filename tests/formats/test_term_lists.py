@@ -292,3 +292,102 @@ def test_a_short_first_row_with_a_name_is_no_title(read):
         "acne",
         "MYC",
     ]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("synonym1", "synonym2"),
+        ("Synonym 1", "Synonym 2"),
+        ("synonym", "synonym.1"),
+        ("alias_01", "Alias (2)"),
+        ("Brand name 1", "Brand name 2"),
+        ("synonyms", "synonyms.1"),
+    ],
+)
+def test_numbered_columns_of_synonyms_are_read(read, caplog, headings):
+    rows = [("name", "id", *headings), ("heparin", "X:1", "UFH", ""), ("digoxin", "X:2", "", "Lanoxin")]
+    assert [row[:2] for row in read(table(rows))] == [
+        ("heparin", "X:1"),
+        ("UFH", "X:1"),
+        ("digoxin", "X:2"),
+        ("Lanoxin", "X:2"),
+    ]
+    assert not caplog.text
+
+
+def test_numbered_names_are_no_header(read):
+    assert [row[0] for row in read("term1\nterm2\n")] == ["term1", "term2"]
+
+
+@pytest.fixture
+def synonyms(read):
+    def synonyms(*cells, heading="synonyms", name="lung cancer"):
+        rows = [("name", heading), *((name, cell) for cell in cells)]
+        return [row[0] for row in read(table(rows), "terms.csv") if row[0] != name]
+
+    return synonyms
+
+
+@pytest.mark.parametrize("heading", ["synonyms", "synonym", "Other names"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "['Tumor, Lung', \"Ewing's α\"]",
+        '["Tumor, Lung","Ewing\'s \\u03b1"]',
+        "['Tumor, Lung'\n 'Ewing\\'s α' nan]",
+        'c("Tumor, Lung", "Ewing\'s α")',
+        "Tumor, Lung|Ewing's α",
+    ],
+)
+def test_a_list_that_a_program_printed_is_its_items(synonyms, caplog, cell, heading):
+    assert synonyms(cell, "[]", "character(0)", heading=heading) == ["Tumor, Lung", "Ewing's α"]
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("form", ["{},{}", "{}, {}", "{}; {}", "[{}, {}]", "{{{},{}}}"])
+@pytest.mark.parametrize(
+    "names", [("UFH", "Calciparine"), ("IL-2", "IL-3"), ("p53", "LFS1"), ("EDC", "1,2-dichloroethane")]
+)
+def test_commas_part_synonyms(synonyms, form, names):
+    assert synonyms(form.format(*names)) == list(names)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "1,1,2-trichloroethane",
+        "N,N'-diethylurea",
+        "1alpha,25-dihydroxyvitamin D3",
+        "Na+,K+-ATPase",
+        "cis,trans-muconate",
+        "(2R,3S)-isocitrate",
+        "dibenz[a,h]anthracene",
+        "[3H]thymidine",
+        "47,XXY",
+        "t(9;22)",
+        "Neoplasms, Lung",
+        "cancer, pulmonary",
+    ],
+)
+def test_a_mark_within_a_synonym_does_not_part_it(synonyms, caplog, name):
+    assert synonyms("Lanoxin,Digitek", "UFH, LMWH", name) == ["Lanoxin", "Digitek", "UFH", "LMWH", name]
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("other", "names", "reading"),
+    [
+        ("", ["Lanoxin, Digitek"], "one name"),
+        ("Tumor, Lung", ["Lanoxin, Digitek", "Tumor, Lung"], "one name"),
+        ("UFH, LMWH", ["Lanoxin", "Digitek", "UFH", "LMWH"], "several names"),
+    ],
+)
+def test_a_pair_that_may_be_inverted_goes_as_its_column_does(synonyms, caplog, other, names, reading):
+    assert synonyms("Lanoxin, Digitek", other) == names
+    assert f"read 'Lanoxin, Digitek' as {reading}" in caplog.text
+
+
+def test_a_comma_in_a_column_of_single_synonyms_is_named(synonyms, caplog):
+    assert synonyms("Lanoxin,Digitek", heading="synonym") == ["Lanoxin,Digitek"]
+    assert "read 'Lanoxin,Digitek' as one name" in caplog.text

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from tagase.errors import InputError
-from tagase.formats.terms.headings import heading_of
+from tagase.formats.terms.headings import heading_of, unnumbered
 from tagase.labels import STANDARD_LABELS, standard_label
 
 Cells = Sequence[str]
@@ -55,7 +55,8 @@ def count_headings(rows: Sequence[Cells], position: int) -> int:
     roles = [heading_of(cell).role for cell in cells]
     for column, cell in enumerate(cells):
         values = _column(below, column)
-        if cell in values or (roles[column] == "subject" and _mostly(map(is_label, values or [cell]))):
+        recurs = roles[column] and unnumbered(cell) in map(unnumbered, values)
+        if recurs or (roles[column] == "subject" and _mostly(map(is_label, values or [cell]))):
             roles[column] = None
     known = set(roles) - {None, "other name"}
     if any(map(is_code, cells)) and not (len(known) > 1 and "identifier" in known):

@@ -28,6 +28,7 @@ _QUALIFIER = re.compile(
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _JOINED_ID = re.compile(r"(?i)(gene|mesh|term|concept|tax|disease|chemical|entity)id")
 _NO_HEADING = re.compile(r"[\t,;|\d]")  # ID1 is a gene
+_NUMBERED = re.compile(r"(?i)(.*(?:synonym|alias|name|term|symbol)(?:e?s)?)[\W_]*\d{1,3}\)?")
 _LONGEST_HEADING = 40
 
 
@@ -36,7 +37,14 @@ class Heading(NamedTuple):
     subject: str | None = None  # the kind of thing that it speaks of, if it says
 
 
+def unnumbered(cell: str) -> str:
+    """`Synonym 2`, and pandas' `synonym.1`, without the number."""
+    numbered = len(cell) <= _LONGEST_HEADING and cell[-1:] in "0123456789)" and _NUMBERED.fullmatch(cell)
+    return numbered[1] if numbered else cell
+
+
 def heading_of(cell: str) -> Heading:
+    cell = unnumbered(cell)
     if len(cell) > _LONGEST_HEADING or _NO_HEADING.search(cell):
         return Heading()
     if not (words := [word.lower() for word in _WORD.findall(cell.replace("(s)", "s"))]) or len(words) > 3:

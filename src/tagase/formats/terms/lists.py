@@ -16,6 +16,7 @@ from tagase.formats.tables.separators import SAMPLE_ROWS, guess_separator, sampl
 from tagase.formats.tables.splitting import split_rows
 from tagase.formats.terms import obo
 from tagase.formats.terms.columns import (
+    TermColumns,
     count_headings,
     find_header,
     find_term_columns,
@@ -23,6 +24,7 @@ from tagase.formats.terms.columns import (
     is_code,
     is_label,
 )
+from tagase.formats.terms.synonyms import SynonymColumn, printed_names
 
 MAX_NAME = 1000  # characters; anything longer is prose in the wrong column
 MAX_COLUMNS = 1000
@@ -162,8 +164,8 @@ def _table(source: Source, rows: Iterable[Row], separator: str | None = None) ->
     for line, _ in first_rows[: columns.first - bool(header)]:
         source.set_aside(line, "a title above the names", unit="line")
     below = first_rows[columns.first :]
-    splitters = {column: _list_splitter(below, column) for column in columns.synonym_lists}
-    main, others = columns.names[:1], columns.names[1:]
+    main, others = columns.names[:1], [*columns.names[1:], *columns.synonym_lists]
+    splitters = [(column, _synonym_column(below, column, columns)) for column in others]
     width, identifier_at, label_at = columns.width, columns.identifier, columns.label
     reach = max(width, *(position + 1 for position in (*main, identifier_at or 0, label_at or 0)))
     is_plain_list = separator is not None and all(len(cells) == 1 for _, cells in first_rows)
@@ -185,18 +187,25 @@ def _table(source: Source, rows: Iterable[Row], separator: str | None = None) ->
                 names = names[0].split("\n")
             elif separator in names[0]:
                 raise source.error(line, "a quotation mark opens here and takes in later rows; remove it")
-        if others or splitters:
-            synonyms = [cells[column] for column in others]
-            synonyms += [
-                name for column, splitter in splitters.items() for name in splitter.split(cells[column])
-            ]
-            synonyms = [name for name in synonyms if name.strip(" -") not in MISSING]
-            names = [*filter(str.strip, names), *synonyms] or [""]
+        if names and "]" in names[0]:
+            names = printed_names(names[0]) or names
+        if splitters:
+            own = names[0] if names else ""
+            names = [*filter(str.strip, names)]
+            for column, splitter in splitters:
+                if cell := cells[column]:
+                    for name in splitter.names(cell, own):
+                        if name.strip(" -") not in MISSING:
+                            names.append(name)
+            names = names or [""]
         for name in names:
             yield line, name, identifier, label
+    for _, splitter in splitters:
+        if splitter.doubt:
+            _log.warning("%s: %s", source.name, splitter.doubt)
 
 
-def _list_splitter(rows: Sequence[Row], column: int) -> re.Pattern[str]:
-    """Commas part synonyms only in a column that shows no clearer mark."""
-    has_marks = any(re.search("[|;]", cells[column]) for _, cells in rows if column < len(cells))
-    return re.compile(r"[|;\n]" if has_marks else r"[|;\n]|, ")
+def _synonym_column(rows: Sequence[Row], column: int, columns: TermColumns) -> SynonymColumn:
+    name_at = (columns.names or [column])[0]
+    cells = ((cells[column], cells[name_at]) for _, cells in rows if max(column, name_at) < len(cells))
+    return SynonymColumn(cells, holds_lists=column in columns.synonym_lists)
