@@ -1,9 +1,11 @@
 """From the lines of CSV or TSV to rows of cells.
 
 The cells are those of `csv.reader` with `strict`. That module steps through a row a character at a time, and
-takes several times as long over an abstract as a search for its quotes does.
+takes several times as long over an abstract as a search for its quotes does. A row that it would refuse is
+read again as R's `write.table` and Spark save one, with a backslash before each inner quote.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -13,15 +15,21 @@ from tagase.formats.tables.cells import Row
 MAX_ROW = 25_000_000  # characters
 _MAX_ROW_LINES = 1_000_000
 _LONG_LINE = 1 << 20
+_ESCAPED_QUOTE, _STAND_IN = '\\"', "\ud800"  # no decoded text has a lone surrogate
+_QUOTED_HEADER = re.compile(r'(?:"[^"\t\n]*"\t)+"[^"\t\n]*"\n')
 
 
 def split_rows(source: Source, separator: str, width: int = 0, *, is_spaced: bool = False) -> Iterator[Row]:
     """`width` is the header's, if known. With `is_spaced`, the spaces after a separator are dropped."""
     lines = _Lines(source, separator, is_spaced)
-    for number, line in lines.numbered:
+    may_be_unquoted = separator == "\t" and not (width and _QUOTED_HEADER.match(source.opening))
+    while numbered := next(lines.numbered, None):
+        number, line = numbered
         if is_spaced or '"' in line:
-            cells = lines.cells_of_row(number, taken := [line])
-            if separator == "\t" and (
+            cells = lines.cells_of_row(number, taken := [line], lines.numbered)
+            if cells is None and any(_ESCAPED_QUOTE in line for line in taken):
+                cells = lines.cells_of_escaped_row(number, taken)
+            if may_be_unquoted and (
                 cells is None or (len(taken) > 1 and _swallows_rows(cells, taken, width))
             ):
                 # Many programs quote nothing in TSV. In such a file, a quotation mark is only text.
@@ -59,7 +67,9 @@ class _Lines:
 
     def __init__(self, source: Source, separator: str, is_spaced: bool) -> None:
         self._source, self._separator = source, separator
-        self.numbered = chain.from_iterable(self._runs())
+        self._unread = chain.from_iterable(self._runs())
+        self._given_back: Iterator[tuple[int, str]] = iter(())
+        self.numbered: Iterator[tuple[int, str]] = self._unread
         self._is_spaced = is_spaced
 
     def _runs(self) -> Iterator[Iterator[tuple[int, str]]]:
@@ -68,7 +78,19 @@ class _Lines:
                 self._check(first, lines[:1])  # no other line of a run can be long
             yield enumerate(lines, first)
 
-    def cells_of_row(self, number: int, taken: list[str]) -> list[str] | None:
+    def cells_of_escaped_row(self, number: int, taken: list[str]) -> list[str] | None:
+        """Read the row again from its first line. `taken` gets the lines that it has this time."""
+        self._given_back = iter([*enumerate(taken[1:], number + 1), *self._given_back])
+        self.numbered = chain(self._given_back, self._unread)
+        masked = [taken[0].replace(_ESCAPED_QUOTE, _STAND_IN)]
+        following = ((n, line.replace(_ESCAPED_QUOTE, _STAND_IN)) for n, line in self.numbered)
+        cells = self.cells_of_row(number, masked, following)
+        taken[:] = [line.replace(_STAND_IN, _ESCAPED_QUOTE) for line in masked]
+        return cells and [cell.replace(_STAND_IN, '"') for cell in cells]
+
+    def cells_of_row(
+        self, number: int, taken: list[str], following: Iterator[tuple[int, str]]
+    ) -> list[str] | None:
         """None if its quotes are at fault. `taken` has its first line, and gets any that follow."""
         cells: list[str] = []
         text, size, next_check = taken[0], len(taken[0]), _LONG_LINE
@@ -78,7 +100,7 @@ class _Lines:
             if _has_lone_quote(unclosed[1:]):
                 return None
             first = len(taken)
-            for _, line in self.numbered:
+            for _, line in following:
                 taken.append(line)
                 if (size := size + len(line) + 1) > next_check:
                     if self._separator == "\t" and _are_rows(taken, 0):
