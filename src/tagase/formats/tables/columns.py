@@ -85,9 +85,10 @@ class TableColumns(NamedTuple):
         metadata = {}
         for name, position in self.metadata.items():
             value = (cell if type(cell := row[position]) is str else cell_text(cell)).strip()
-            if value not in MISSING:
-                is_plain = name not in ("pmid", "year") or (value.isdigit() and value.isascii())
-                metadata[name] = value if is_plain else _digits(value)
+            if value.isdigit() and value.isascii():
+                metadata[name] = value
+            elif value not in MISSING:
+                metadata[name] = _digits(value) if name in ("pmid", "year") else value
         for position in self.ids:
             id = (cell if type(cell := row[position]) is str else cell_text(cell)).strip()
             if id not in self.missing:

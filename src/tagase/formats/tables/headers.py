@@ -22,7 +22,8 @@ _HEADING_OF_CITATION = re.compile(
     "author|affiliat|address|editor|publish|journal|source|book|series|conference|meeting|short|citation|cited"
     "|reference|fund|sponsor|copyright|licen|keyword|cas$|mesh|terms|tags|subject|categor|type|status|access|url)"
 )
-_PROSE = re.compile(r"\w [a-z]+ [a-z]{2}|[a-z] [a-z]+\.(?:\s|$)")
+# It opens with the space, which a search finds several times as fast as it does a class of letters.
+_PROSE = re.compile(r" (?=[a-z])(?:(?<=\w )[a-z]+ [a-z]{2}|(?<=[a-z] )[a-z]+\.(?:\s|$))")
 _log = logging.getLogger("tagase")
 
 
@@ -75,22 +76,44 @@ def is_mention_table(header: Header) -> bool:
 
 def unread_text(header: Header, rows: Sequence[Sequence[Any]]) -> list[str]:
     """A reason, naming it, for each column that is not read though its heading or its `rows` show text."""
-    reasons, read, has_tags = [], header.columns.positions(), "ut" in header.column_keys()
-    for position, key in enumerate(header.column_keys()):
-        if position not in read and not _HEADING_OF_CITATION.match(key) and not (has_tags and len(key) == 2):
-            cells = [row[position] for row in rows if position < len(row)]
-            if (_HEADING_OF_TEXT.search(key) and not any(map(_is_figure, cells))) or any(
-                map(_is_prose, cells)
-            ):
-                reasons.append(f"{header.names[position][:40]!r} is not read as text; see --text-column")
-    return reasons
+    found = (position for position in other_columns(header) if shows_text(header, position, rows))
+    return [unread_reason(header, position) for position in found]
+
+
+def other_columns(header: Header) -> list[int]:
+    """Those that are not read, and are no part of a citation."""
+    keys, read = header.column_keys(), header.columns.positions()
+    has_tags = "ut" in keys
+    return [
+        position
+        for position, key in enumerate(keys)
+        if position not in read and not _HEADING_OF_CITATION.match(key) and not (has_tags and len(key) == 2)
+    ]
+
+
+def shows_text(header: Header, position: int, rows: Sequence[Sequence[Any]]) -> bool:
+    cells = [row[position] for row in rows if position < len(row)]
+    is_headed_so = _HEADING_OF_TEXT.search(column_key(header.names[position]))
+    return bool(is_headed_so and not any(map(_is_figure, cells))) or any(map(is_prose, cells))
+
+
+def unread_reason(header: Header, position: int) -> str:
+    return f"{header.names[position][:40]!r} is not read as text; see --text-column"
 
 
 def _is_figure(cell: Any) -> bool:
     return isinstance(cell, int | float) or (isinstance(cell, str) and cell.isdigit())
 
 
-def _is_prose(cell: Any) -> bool:
+def may_hold_prose(cells: list[Any]) -> bool:
+    """A quick look at many cells, which misses none that `is_prose`."""
+    try:
+        return bool(_PROSE.search("\n".join(filter(None, cells))))
+    except TypeError:  # a workbook's numbers, or Parquet's lists
+        return list in map(type, cells) or may_hold_prose([cell for cell in cells if type(cell) is str])
+
+
+def is_prose(cell: Any) -> bool:
     if isinstance(cell, list) and cell:
         # Spans are annotations, but other objects may be paragraphs or whole documents.
         first = cell[0]

@@ -8,8 +8,8 @@ from tagase.document import Document
 from tagase.errors import InputError, import_extra
 from tagase.formats.options import NamedColumns
 from tagase.formats.streams.source import Source, seekable
-from tagase.formats.tables.cells import Row
-from tagase.formats.tables.headers import Header, header_of
+from tagase.formats.tables.cells import MISSING, Row
+from tagase.formats.tables.headers import Header, header_of, is_prose, other_columns
 from tagase.formats.tables.mentions import mention_batches, mention_schema
 from tagase.formats.tables.rows import row_documents
 from tagase.formats.tables.separators import SAMPLE_ROWS
@@ -41,7 +41,7 @@ def read(source: Source, *, named: NamedColumns) -> Iterator[Document]:
 
 
 def _rows(table: Any, header: Header) -> Iterator[Row]:
-    """The header and the rows. Past the first, which show where text is, only the needed columns are read."""
+    """The header and the rows. Past the first, only columns that are needed or may yet show text are read."""
     yield 0, header.names
     if not table.metadata.num_rows:
         return  # pyarrow 19 cannot iterate over a file without row groups
@@ -54,6 +54,10 @@ def _rows(table: Any, header: Header) -> Iterator[Row]:
             yield dict(zip(batch.schema.names, map(_cells, batch.columns), strict=True))
 
     line, sample = 1, next(batches(SAMPLE_ROWS, others)) if others else {}
+    for position in other_columns(header):
+        cells = sample.get(names[position])
+        if cells and len(set(map(str, cells)) - MISSING) < 2 and not any(map(is_prose, cells)):
+            needed.add(names[position])  # so far it is empty, or has a placeholder
     for found in batches(_READ_ROWS, needed):
         columns = [found.get(name) or chain(sample.get(name, ()), repeat(None)) for name in names]
         n_rows = len(next(iter(found.values())))
@@ -63,6 +67,8 @@ def _rows(table: Any, header: Header) -> Iterator[Row]:
 
 def _cells(column: Any) -> Any:
     """Python's times have no nanoseconds, and without pandas Arrow refuses to drop them."""
+    if column.null_count == len(column):
+        return [None] * len(column)
     if getattr(kind := column.type, "unit", None) == "ns":
         arrow = import_extra("pyarrow", "parquet")
         is_moment = arrow.types.is_timestamp(kind)

@@ -11,38 +11,35 @@ from tagase.errors import InputError
 from tagase.formats.markup import without_escaped_markup
 from tagase.formats.options import NamedColumns
 from tagase.formats.streams.source import Source
+from tagase.formats.tables.broken_rows import whole_rows
 from tagase.formats.tables.cells import Row, cell_text, filled_rows, is_blank
 from tagase.formats.tables.columns import TableColumns
-from tagase.formats.tables.headers import (
-    Header,
-    find_header,
-    header_of,
-    is_export,
-    is_mention_table,
-    unread_text,
-    warn_of_titles_alone,
-)
+from tagase.formats.tables.headers import Header, find_header, is_mention_table
+from tagase.formats.tables.layout import Layout
 from tagase.formats.tables.separators import SAMPLE_ROWS
 from tagase.formats.tally import MENTION_TABLE
 
 _LONGEST_HEADING = 40
-_USUAL_HEADINGS = {
-    case(name) for name in ("title", "abstract", "text") for case in (str, str.title, str.upper)
-}
 _RULE = re.compile(r"[-:=\s]*")
 _log = logging.getLogger("tagase")
 
 
 def table_documents(source: Source, rows: Iterable[Row], named: NamedColumns) -> Iterator[Document]:
-    """A document for each row below the header."""
+    """A document for each row below the header of a text file."""
     rows = filled_rows(rows)
     if first_rows := list(islice(rows, SAMPLE_ROWS)):
         header = find_header(source, first_rows, named)
-        yield from row_documents(source, header, chain(first_rows, rows), named)
+        yield from row_documents(source, header, chain(first_rows, rows), named, are_lines=True)
 
 
 def row_documents(
-    source: Source, header: Header, rows: Iterator[Row], named: NamedColumns, stem: str = ""
+    source: Source,
+    header: Header,
+    rows: Iterator[Row],
+    named: NamedColumns,
+    stem: str = "",
+    *,
+    are_lines: bool = False,
 ) -> Iterator[Document]:
     """`rows` are those that are not empty, from the top. Tables joined end to end are read as one."""
     for line, _ in islice(rows, header.position):
@@ -55,56 +52,36 @@ def row_documents(
         source.set_aside(None, MENTION_TABLE, unit="file")
         return
     sample = list(islice(rows, SAMPLE_ROWS))
-    table, stem, count = _Layout(source, line, header, named, sample), stem or source.stem, 0
-    for line, cells in chain(sample, rows):
-        text = cells[table.text_position] if len(cells) == table.width else ""
+    table, stem, count = Layout(source, line, header, named, sample), stem or source.stem, 0
+    rows = chain(sample, rows)
+    if are_lines:
+        rows = whole_rows(source, rows, lambda: table)
+    for line, cells in rows:
+        text = cells[table.text_position] if (fits := len(cells) == table.width) else ""
         if isinstance(text, str) and len(text) < _LONGEST_HEADING and (later := table.header_in(cells)):
             if later is not table.header:
-                table = _Layout(source, line, later, named, [])
+                table.unread.report()
+                table = Layout(source, line, later, named, [])
             continue
-        if len(cells) != table.width:
+        if not fits:
             cells = _fitted(source, line, list(cells), table.keys)
         try:
             if not count and _continues_header(cells, table.columns):
                 source.set_aside(line, "no text or id, so part of the header", unit="line")
                 continue
-            (id, metadata), parts = table.columns.identified(cells), table.columns.parts(cells)
+            id, metadata = table.columns.identified(cells)
+            parts = table.columns.parts(cells)
         except InputError as error:
             raise source.error(line, str(error)) from None
+        if table.unread.positions:
+            table.unread.watch(cells)
         if table.has_markup:
             parts = [(name, without_escaped_markup(text)) for name, text in parts]
         count += 1
         yield Document.from_sections(parts, id or f"{stem}-{count}", metadata=metadata)
+    table.unread.report()
     if not count:
         _log.warning("%s: the table has a header but no rows", source.name)
-
-
-class _Layout:
-    """What follows from one header, worked out once for all the rows below it."""
-
-    def __init__(
-        self, source: Source, line: int, header: Header, named: NamedColumns, sample: list[Row]
-    ) -> None:
-        if not named.text_column:
-            warn_of_titles_alone(source, header)
-            for reason in unread_text(header, [cells for _, cells in sample]):
-                source.set_aside(line, reason, unit="column")
-        self.header, self.columns, self.keys = header, header.columns, header.column_keys()
-        self.width, self.text_position = len(self.keys), max(self.columns.sections.values())
-        self.has_markup = is_export(header)
-        self._named, self._headings = named, _USUAL_HEADINGS | {header.names[self.text_position]}
-
-    def header_in(self, cells: Sequence[Any]) -> Header | None:
-        """This header again or another one, where a second export was joined on. None for a row of data."""
-        try:
-            if self._headings.isdisjoint(cells):
-                return None
-            header = header_of(cells, self._named)
-        except (InputError, TypeError):  # Parquet's cells can be lists, which are unhashable
-            return None
-        if header.column_keys() == self.keys:
-            return self.header
-        return header if header.known() > 1 and not any(map(str.isdigit, header.names)) else None
 
 
 def _continues_header(cells: Sequence[Any], columns: TableColumns) -> bool:
