@@ -21,6 +21,7 @@ def test_each_file_of_a_release_gives_its_versions_and_deletions(tmp_path):
     assert next(readers[2]).metadata == {
         "version": 1,
         "version_of": "pmid",
+        "date_revised": "2025-02-03",
         "year": "2019",
         "journal": "Joint notes",
     }

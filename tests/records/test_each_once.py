@@ -144,3 +144,52 @@ def test_a_copy_that_lost_its_metadata_and_spacing_yields_to_the_article():
     copies = [Document(text, id, entities=[]) for id, text in [("out/1", "a b ."), ("2", "a b.")]]
     assert kept(("a.conll", copies), ("n1.xml", [pubmed(1, "a\u2009b.")])) == ["a b.", "a\u2009b."]
     assert kept(("a.conll", copies[:1]), ("n1.xml", [pubmed(1, "ab.")]), ("n2.xml", [], ["1"])) == []
+
+
+def dated(pmid, text, day):
+    return pubmed(pmid, text, date_revised=day)
+
+
+@pytest.mark.parametrize("names", [("set.nbib", "set (1).nbib"), ("a.nbib", "b.xml"), ("z.xml", "a.jsonl")])
+def test_the_day_of_revision_decides_whatever_the_files_are_called(names):
+    old, new = (
+        [dated(1, "old", "2020-05-01"), dated(2, "other", "2027-01-01")],
+        [dated(1, "new", "2026-01-01")],
+    )
+    assert kept((names[0], old), (names[1], new)) == ["other", "new"]
+
+
+@pytest.mark.parametrize("update", ["pubmed26n1400.xml.gz", "daily.xml", "zz.xml"])
+def test_a_deletion_is_as_late_as_its_file(update):
+    export = "search.nbib", [dated(1, "gone", "2020-05-01"), dated(2, "restored", "2026-09-01")]
+    assert kept(export, (update, [dated(3, "new", "2026-03-01")], ["1", "2"])) == ["restored", "new"]
+
+
+def test_nlms_files_keep_their_order_whatever_their_dates():
+    first, second = [dated(1, "first", "2026-02-01")], [dated(1, "second", "2025-01-01")]
+    assert kept(("pubmed26n0009.xml.gz", first), ("pubmed26n0010.xml.gz", second)) == ["second"]
+
+
+def test_a_file_without_dates_goes_by_its_name():
+    assert kept(("a.xml", [dated(1, "a", "2026-02-01")]), ("b.nbib", [pubmed(1, "b")])) == ["b"]
+    assert kept(("b.xml", [dated(1, "b", "2026-02-01")]), ("a.nbib", [pubmed(1, "a")])) == ["b"]
+
+
+def bare(id, title, abstract):
+    return article(title, abstract).replace(id=str(id))
+
+
+def test_a_bare_id_is_a_pmid_where_the_title_agrees():
+    own = bare(123456, "Gout, again", "AIM: It hurts.").replace(metadata=pubmed_mark(1))
+    export = "a.pubtator", [bare(123456, "Gout again.", "It hurts.")]
+    assert kept(export, ("b.nbib", [own])) == [own.text]
+    assert kept(export, ("b.pubtator", [bare(123456, "Gout again.", "It aches.")])) == [
+        "Gout again.\nIt hurts."
+    ]
+    assert len(kept(export, ("b.pubtator", [bare(123456, "Asthma.", "It hurts.")]))) == 2
+    assert len(kept(("a.csv", [bare(7, "Note", "One.")]), ("b.csv", [bare(7, "Note", "Two.")]))) == 2
+
+
+def test_an_archive_is_a_copy_of_its_unpacked_folder():
+    packed, loose = ([Document("Gout.", f"{folder}a")] for folder in ("notes/", ""))
+    assert kept(("notes/a.txt", loose), ("notes.tar.gz/notes/a.txt", packed)) == ["Gout."]

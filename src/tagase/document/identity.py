@@ -3,11 +3,12 @@
 import hashlib
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from tagase.document.metadata import pubmed_version
+from tagase.document.metadata import day_revised, pubmed_version
 
 if TYPE_CHECKING:
     from tagase.document.document import Document
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 UNKNOWN, TITLE, TEXT, ABSTRACT, PUBMED_RECORD, LONG_TEXT, FULL_TEXT = range(7)
 
 _LONGEST_ABSTRACT = 10_000  # characters, which is PubMed's limit
+_LEAST_BARE_PMID = 10_000  # lower ids are mostly the numbers of rows
 _PMID = re.compile(r"(?i)(?:pmid:?\s*)?0*([1-9][0-9]{0,8})(?:\.0)?")
 _PMCID = re.compile(r"(?i)(?:^|^PMC|/articles/(?:PMC)?)([0-9]+)/?$")
 _ACCESSION = re.compile(r"WOS:[0-9A-Z]{15}|2-s2\.0-[0-9]+")  # of Web of Science, and of Scopus
@@ -24,6 +26,7 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SPACE_BYTES = "".join(filter(str.isspace, map(chr, range(0x3001)))).encode()
 _SHORT_SECTIONS = frozenset(["title", "abstract"])
+_ISSUED_FILE = re.compile(r"(?:pubmed|medline)[0-9]{2}n[0-9]+")
 _PIPE = re.compile(r"stdin|/dev/stdin|/(?:dev|proc/self)/fd/[0-9]+")
 
 
@@ -36,30 +39,46 @@ class Identity(NamedTuple):
     wording: int = 0  # a digest of the title that goes with an abstract, or else of the text
     extent: int = UNKNOWN
     content: int = 0  # a digest of the id and the text, by which a copy without the metadata is known
+    title: int = 0  # a digest of it. With this and an `UNKNOWN` extent, `pmid` is an id that only may be one
+    revised: int = 0  # the day, as 20260131
 
 
 def identity_of(document: "Document", *, is_alone: bool = False) -> Identity:
-    """`is_alone` spares work on the `content`, since no file of another format can hold a copy."""
+    """`is_alone` spares work on the `content` and the `title`, since no other file can hold a copy."""
     metadata, version = document.metadata, pubmed_version(document)
     doi = doi_number(metadata["doi"]) if "doi" in metadata else 0
-    content = 0 if is_alone else _content(document)
+    content, title = (0, 0) if is_alone else (_content(document), _title(document))
     if version is not None and (pmid := pmid_number(document.id)):
-        return Identity(pmid, version or 1, doi, 0, PUBMED_RECORD, content)
+        return Identity(pmid, version or 1, doi, 0, PUBMED_RECORD, content, title, day_revised(document))
     pmid = pmid_number(metadata["pmid"]) if "pmid" in metadata else 0
     if not (pmid or doi) and "pmcid" in metadata and (pmcid := _PMCID.search(str(metadata["pmcid"]))):
         doi = digest(f"PMC{pmcid[1]}")
     if not (pmid or doi) and _ACCESSION.fullmatch(str(document.id)):
         doi = digest(str(document.id))
     if not (pmid or doi):
-        return Identity(content=content or digest(f"{document.id}\0{document.text}"))
-    names = {section.name for section in document.sections}
+        content = content or digest(f"{document.id}\0{document.text}")
+        number = pmid_number(document.id) if title and _section_names(document) == _SHORT_SECTIONS else 0
+        if number >= _LEAST_BARE_PMID:
+            return Identity(number, content=content, title=title)
+        return Identity(content=content)
+    names = _section_names(document)
     if "text" in names or names.isdisjoint(_SHORT_SECTIONS):
         extent = TEXT if len(document.text) <= _LONGEST_ABSTRACT else LONG_TEXT
         return Identity(pmid, 0, doi, digest(document.text), extent, content)
     if not names <= _SHORT_SECTIONS:
-        return Identity(pmid, 0, doi, digest(document.text), FULL_TEXT, content)
-    title = _letters(document.sections[0].text)
-    return Identity(pmid, 0, doi, _digest(title), ABSTRACT if "abstract" in names else TITLE, content)
+        return Identity(pmid, 0, doi, digest(document.text), FULL_TEXT, content, title)
+    wording = _digest(_letters(document.sections[0].text))
+    return Identity(pmid, 0, doi, wording, ABSTRACT if "abstract" in names else TITLE, content, title)
+
+
+def _section_names(document: "Document") -> set[str]:
+    return {section.name for section in document.sections}
+
+
+def _title(document: "Document") -> int:
+    """Of a record that has more than its title."""
+    sections = document.sections
+    return zlib.crc32(_letters(sections[0].text)) if len(sections) > 1 and sections[0].name == "title" else 0
 
 
 def _content(document: "Document") -> int:
@@ -130,7 +149,16 @@ def in_time(files: Iterable[str]) -> list[int]:
     return sorted(range(len(keys)), key=keys.__getitem__)
 
 
+def is_issued_by_nlm(file: str) -> bool:
+    """Whether this is named as a baseline or update file is, whose number says when it came."""
+    return bool(_ISSUED_FILE.match(_base_name(file)))
+
+
+def _base_name(file: str) -> str:
+    return file.replace("\\", "/").rpartition("/")[2]
+
+
 def time_order(file: str) -> tuple[Any, ...]:
     """A sort key: by name, with 9 before 10, and then by folder. PubMed numbers its files in time order."""
-    pieces = re.split(r"([0-9]+)", file.replace("\\", "/").rpartition("/")[2])
+    pieces = re.split(r"([0-9]+)", _base_name(file))
     return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], file

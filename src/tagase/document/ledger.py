@@ -5,12 +5,22 @@ memory. A file's deletions come after its records.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagase.document.identity import LONG_TEXT, TEXT, UNKNOWN, Identity, deleted_version, digest, in_time
+from tagase.document.identity import (
+    LONG_TEXT,
+    TEXT,
+    UNKNOWN,
+    Identity,
+    deleted_version,
+    digest,
+    in_time,
+    is_issued_by_nlm,
+)
 
 # The fields of an `Identity`, and a number for the kind of file that the record came in.
 ROW = np.dtype(
@@ -21,6 +31,8 @@ ROW = np.dtype(
         ("wording", "<u8"),
         ("extent", "u1"),
         ("content", "<u8"),
+        ("title", "<u4"),
+        ("revised", "<u4"),
         ("kind", "<u4"),
     ]
 )
@@ -99,20 +111,39 @@ def is_deletion(rows: Rows) -> NDArray[np.bool_]:
 
 def settle(rows: Rows, files: Sequence[LedgerFile]) -> Fates:
     """For each row, `COUNTS` or else one of `REASONS`. The fate of a deletion's own row means nothing."""
-    ranks = np.argsort(in_time(file.name for file in files))
-    times = np.repeat(ranks.astype(np.uint32), [file.n_rows for file in files])
+    oldest_first = in_time(file.name for file in files)
+    times = np.repeat(np.argsort(oldest_first).astype(np.uint32), [file.n_rows for file in files])
     fates = np.zeros(len(rows), np.uint8)
-    _follow_revisions(rows, times, fates)
+    _follow_revisions(rows, _days(rows, files, oldest_first), times, fates)
     _merge_articles(rows, times, fates)
     _drop_copies(rows, fates)
+    _merge_bare_numbers(rows, times, fates)
     return fates
 
 
-def _follow_revisions(rows: Rows, times: NDArray[np.uint32], fates: Fates) -> None:
+def _days(rows: Rows, files: Sequence[LedgerFile], oldest_first: list[int]) -> NDArray[np.uint32]:
+    """When PubMed said what each row says: on its day of revision, or else on its file's latest.
+
+    A file without dates follows those before it by name. NLM's own files keep the order of their numbers.
+    """
+    days: NDArray[np.uint32] = rows["revised"].copy()
+    edges, latest, latest_issued = [0, *accumulate(file.n_rows for file in files)], 0, 0
+    for place in oldest_first if days.any() else ():
+        own = slice(edges[place], edges[place + 1])
+        day, is_original = int(days[own].max(initial=0)) or latest, (rows["kind"][own] & DERIVED) == 0
+        takes_day = is_original & (days[own] == 0)
+        if is_issued_by_nlm(files[place].name):
+            day = latest_issued = max(day, latest_issued)
+            takes_day = is_original
+        days[own][takes_day], latest = day, max(latest, day)
+    return days
+
+
+def _follow_revisions(rows: Rows, days: NDArray[np.uint32], times: NDArray[np.uint32], fates: Fates) -> None:
     """The last word on each version stands, and of the versions that stand the highest counts."""
     places = np.flatnonzero(rows["version"])
-    # Earlier output that lies among PubMed's files is older than they are, whatever its name.
-    places = places[np.lexsort((times[places], (rows["kind"][places] & DERIVED) == 0))]
+    # Of one day, earlier output that lies among PubMed's files is older than they are, whatever its name.
+    places = places[np.lexsort((times[places], (rows["kind"][places] & DERIVED) == 0, days[places]))]
     places = places[np.argsort(_citations(rows, places), kind="stable")]
     is_last = _ends_run(_citations(rows, places))
     is_deleted = is_deletion(rows)[places[is_last]]
@@ -186,6 +217,19 @@ def _drop_copies(rows: Rows, fates: Fates) -> None:
     _, firsts, group_of = np.unique(contents[places], return_index=True, return_inverse=True)
     kinds = rows["kind"][places]
     fates[places[(kinds != kinds[firsts][group_of]) & ~is_article[places]]] = COPIED
+
+
+def _merge_bare_numbers(rows: Rows, times: NDArray[np.uint32], fates: Fates) -> None:
+    """A bare id, as in PubTator, may be the user's own. It is a PMID if another file gives its title."""
+    is_bare = (rows["extent"] == UNKNOWN) & (rows["title"] > 0)
+    if not is_bare.any():
+        return
+    is_rival = (rows["title"] > 0) & (~is_bare | (fates == COUNTS))
+    places = np.flatnonzero(is_rival & np.isin(rows["pmid"], rows["pmid"][is_bare]))
+    places = places[np.lexsort((times[places], is_bare[places]))]
+    keys = rows["pmid"][places].astype(np.uint64) << np.uint64(32) | rows["title"][places]
+    _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
+    fates[places[is_bare[places] & (times[places] != times[places[firsts]][group_of])]] = REPEATED
 
 
 def _ends_run(values: NDArray[Any]) -> NDArray[np.bool_]:

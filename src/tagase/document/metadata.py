@@ -1,6 +1,7 @@
 """The keys of `Document.metadata` that steer tagase. Every other key is the user's own, and is only carried.
 
 version        PubMed's number for a record, if `version_of` is "pmid". Any other is the user's own
+date_revised   the day on which PubMed last revised such a record, as 2026-01-31
 marked_labels  the labels that a corpus annotates, so that another label's absence means nothing
 layout         where a full text has headings and tables, as `formats/layout.py` spells it
 conventions    the name of the guidelines that a corpus follows
@@ -24,9 +25,21 @@ _VERSION = re.compile(r"[0-9]{1,9}")
 _PUBMED_KEYS = {"version", "pmid", "doi", "year", "journal"}
 
 
-def pubmed_mark(version: int) -> dict[str, Any]:
-    """The metadata by which a reader of PubMed's own formats says that a later record can revise this one."""
-    return {"version": version, "version_of": "pmid"}
+def pubmed_mark(version: int, revised: str = "") -> dict[str, Any]:
+    """The metadata by which a reader of PubMed's own formats says that a later record can revise this one.
+
+    `revised` is a date as 20260131.
+    """
+    mark: dict[str, Any] = {"version": version, "version_of": "pmid"}
+    if len(revised) == 8:
+        mark["date_revised"] = f"{revised[:4]}-{revised[4:6]}-{revised[6:]}"
+    return mark
+
+
+def day_revised(document: "Document") -> int:
+    """As the number 20260131, or 0 if it is not known."""
+    digits = str(document.metadata.get("date_revised")).replace("-", "")
+    return int(digits) if len(digits) == 8 and digits.isdecimal() else 0
 
 
 def pubmed_version(document: "Document") -> int | None:

@@ -26,6 +26,7 @@ from tagase.document.ledger import (
     settle,
 )
 from tagase.errors import InputError
+from tagase.formats.files import is_archive_name
 from tagase.formats.registry import uncompressed_name
 from tagase.formats.tally import MOST_PLACES, Tally
 
@@ -74,7 +75,7 @@ def each_once(
                         continue
                     ledger.add(identity, kind)
                     may_be_copy = is_mixed or kind != first_kind or (is_annotated and not is_alone)
-                    if identity.extent != UNKNOWN or may_be_copy or backlog:
+                    if identity.extent != UNKNOWN or identity.pmid or may_be_copy or backlog:
                         backlog.add(document, is_annotated)
                     else:
                         yield document
@@ -97,7 +98,8 @@ def each_once(
 def kinds_of(name: str) -> tuple[int, int]:
     """The ledger's kinds for a file's records: those that came without annotations, and with."""
     ending = uncompressed_name(name).suffix.lower() + PurePath(name).suffix.lower()
-    plain, annotated = (kind_of(f"{ending} {state}") for state in ("plain", "annotated"))
+    packing = "packed" * any(map(is_archive_name, PurePath(name).parts[:-1]))
+    plain, annotated = (kind_of(f"{ending} {packing} {state}") for state in ("plain", "annotated"))
     return plain | DERIVED * ("json" in ending), annotated | DERIVED
 
 

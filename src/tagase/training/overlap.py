@@ -26,7 +26,7 @@ def overlap(documents: Sequence[Document], dev: Sequence[Document]) -> str | Non
 
 
 def _keys(document: Document) -> list[Hashable]:
-    identity = identity_of(document)
+    identity = identity_of(document, is_alone=True)
     keys = {"text": "".join(_lines(document)), "pmid": identity.pmid, "doi": identity.doi}
     return [(kind, key) for kind, key in keys.items() if key]
 

@@ -25,15 +25,13 @@ _EMPTY_LINE = re.compile("\n\n")  # `str.split` takes half as long again
 _DASH = r"[-–—](?:[ \xa0]|$)"
 # A field runs to the next tag, which is padded to four characters.
 _TAG = rf"[A-Z][A-Z0-9 \xa0]{{3}}{_DASH}"
-_VALUE = rf".*(?:\n(?!\ufeff?{_TAG}).*)*"
+_VALUE = rf".*(?:\n(?!{_TAG}).*)*"
 _FIELD = re.compile(
-    rf"(?m)\n\ufeff?({'|'.join(sorted(_TAGS.all() | {'OAB', 'OABL'}))})[ \xa0]*{_DASH}({_VALUE})"
+    rf"(?m)\n({'|'.join(sorted(_TAGS.all() | {'LR', 'OAB', 'OABL'}))})[ \xa0]*{_DASH}({_VALUE})"
 )
-_ANY_FIELD = re.compile(rf"(?m)^\ufeff?{_TAG}")
+_ANY_FIELD = re.compile(rf"(?m)^{_TAG}")
 # Tagged lines, with the lines that they wrap onto. The tag of an id wraps onto none.
-_FIELD_LINES = re.compile(
-    rf"(?m)^\ufeff?(?:(?:PMID|PMC ){_DASH}.*|{_TAG}.*(?:\n(?!{_TAG}).+|\n+{_INDENT}.*)*)"
-)
+_FIELD_LINES = re.compile(rf"(?m)^(?:(?:PMID|PMC ){_DASH}.*|{_TAG}.*(?:\n(?!{_TAG}).+|\n+{_INDENT}.*)*)")
 
 
 def recognises(source: Source) -> bool:
@@ -57,7 +55,7 @@ def read(source: Source) -> Iterator[Document]:
                 record.fields["AB"] = [abstract]
         document = record.document(_TAGS, number)
         if any(record.fields.get("PMID", ())):
-            document.metadata |= pubmed_mark(1)  # this format does not number versions
+            document.metadata |= pubmed_mark(1, max(record.fields.get("LR", [""])))  # it numbers no versions
         yield document
 
 

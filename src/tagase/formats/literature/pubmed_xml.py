@@ -22,7 +22,8 @@ from tagase.formats.streams.xml_stream import expect_root, xml_records
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", "BookDocument")
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
 _TITLES = ("ArticleTitle", "VernacularTitle", "BookTitle")
-_PARTS = ("PMID", "PubDate", "Title", "Abstract", "OtherAbstract", "ELocationID", "ArticleId", *_TITLES)
+_DATES = ("PubDate", "DateRevised")
+_PARTS = ("PMID", "Title", "Abstract", "OtherAbstract", "ELocationID", "ArticleId", *_TITLES, *_DATES)
 _NO_TITLE = ("", "[Not Available].")
 _YEAR = re.compile(r"\d{4}")
 
@@ -70,7 +71,8 @@ def _document(source: Source, record: Element) -> Document:
     if pmid is None or not id or pmid.getparent().tag not in ("MedlineCitation", "BookDocument"):
         raise source.error(record.sourceline, "this record has no PMID; mend it or fetch it again")
 
-    metadata = pubmed_mark(_version(source, pmid))
+    revised = "".join([(part.text or "").strip().zfill(2) for part in found.get("DateRevised", ())])
+    metadata = pubmed_mark(_version(source, pmid), revised)
     if doi:
         metadata["doi"] = doi
     date, journal = found.get("PubDate"), found.get("Title")

@@ -29,8 +29,8 @@ def without_colours(block: str) -> str:
 
 def with_plain_tags(block: str) -> str:
     """Whole lines, with their tags as the specifications spell them."""
-    # Joining files leaves byte order marks inside, and a word processor changes spaces and dashes.
-    block = without_colours(block.replace("\ufeff", ""))
+    block = without_colours(block)
+    # A word processor changes spaces and dashes.
     if any(_may_be_in_tag(character, block) for character in "\xa0–—"):
         return _TAG_AS_PASTED.sub(lambda tag: tag[0].translate(_AS_TYPED), "\n" + block)[1:]
     return block
