@@ -89,6 +89,9 @@ _STANDOFF = (*_LINKED, *_EXACT, "spacing", "identifiers", "nested entities", "cr
 _BIOC = (*_LINKED, *DETAILS)
 _TABLE = (*_STANDOFF, "official names", "sections", "scores")
 
+# A title line after any comments, or a title and its abstract after a few lines of any kind.
+_PUBTATOR_OPENING = r"\A(?:(?:\s*#.*\n)*\s*[^|\s#][^|\n]*\|t\||(?:.*\n){1,5}?([^|\s]+)\|t\|.*\n\1\|a\|)"
+
 # -DOCSTART-, or a cell with a tag. Opening with one set of letters makes the search five times quicker.
 _CONLL_MARKS = (
     r'(?m)[-OBIESLUN](?<![^\n\t ,;"].)(?:(?<=^-)DOCSTART-|'
@@ -124,7 +127,7 @@ _ROWS = (
     Format("ris", "literature.ris", (".ris",), _line_opens("TY ", " ?- ")),
     Format("wos", "literature.wos", (".ciw",),
            r"(?m)^FN .*\n+VR |^PT [A-Z] *\n[A-Z][A-Z0-9] |^PT(?:\t[A-Z][A-Z0-9]){8}"),
-    Format("pubtator", "standoff.pubtator", (".pubtator",), r"\A(?:\s*#.*\n)*\s*[^|\s#][^|\n]*\|t\|",
+    Format("pubtator", "standoff.pubtator", (".pubtator",), _PUBTATOR_OPENING,
            layers=_LINKED, keeps=(*_STANDOFF, "relations")),
     Format("conllu", "tokens.conllu", (".conllu",), r"\A(?:\s*#.*\n)*\s*[01](?:[-.]\d+)?(?:\t[^\t\n]*){9}",
            layers=(*_TAGS, "links"), needs_tokens=True,

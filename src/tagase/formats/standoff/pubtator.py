@@ -21,6 +21,7 @@ _SECTION_NAMES = {"t": "title", "a": "abstract"}
 _RELATION_KEYS = ("type", "entity1", "entity2", "novel")
 MAX_DRIFT = 12  # how far from its offsets a mention's text is looked for
 MAX_ANNOTATIONS = 1_000_000  # mentions and relations in one record
+_MOST_TITLE_LINES = 5
 _MAX_DIGITS = 24  # of two offsets
 _log = logging.getLogger("tagase")
 
@@ -80,6 +81,10 @@ def _records(source: Source) -> Iterator[_Record]:
                     record = _Record(id, number)
                 record.parts.append((_SECTION_NAMES.get(kind, kind), line[found.end() :]))
             elif line.strip() and not line.startswith("#"):
+                is_above = record is None and number <= _MOST_TITLE_LINES and "|t|" in source.opening
+                if is_above and "\t" not in line:
+                    source.set_aside(number, "above the first record", unit="line")
+                    continue
                 expected = f"{record.id}<tab>start<tab>end<tab>text<tab>type" if record else "id|a|abstract"
                 raise source.error(number, f"expected id|t|title or {expected}; mend the line")
         if record and record.line <= first:

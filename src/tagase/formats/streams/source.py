@@ -26,6 +26,8 @@ OPENING_BYTES = 1 << 15
 BLOCK_BYTES = 1 << 18
 _LONG_LINE = 500  # characters
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
+_MARK, _MARKED_LINE = "\ufeff", "\n\ufeff"  # joining files leaves their byte order marks inside
+_DOUBLED_RETURN = "\r\r\n"  # as Python's `csv` ends a line in a file that Windows translates too
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -149,12 +151,19 @@ class Source:
 
     @cached_property
     def opening(self) -> str:
-        """The first few pages as text, with LF line ends and no byte order mark."""
+        """The first few pages as text, with LF line ends and no byte order marks."""
+        text = self._raw_opening
+        if "\r" in text:
+            text = text.replace(_DOUBLED_RETURN, "\n").replace("\r\n", "\n").replace("\r", "\n")
+        return text.removeprefix(_MARK).replace(_MARKED_LINE, "\n")
+
+    @cached_property
+    def _raw_opening(self) -> str:
         data = self.head[:OPENING_BYTES]
         text = data.decode(self.encoding, "replace")
         if "\ufffd" in text and not _is_binary(text):  # our handler would be called for most of its bytes
             text = data.decode(self.encoding, self.errors.replace("strict", "replace"))
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return text
 
     @property
     def is_binary(self) -> bool:
@@ -166,12 +175,23 @@ class Source:
         return lines[:-1] if len(self.head) > OPENING_BYTES and len(lines) > 1 else lines
 
     def chunks(self, *, translate: bool = True, size: int = 0) -> Iterator[str]:
-        """The text in pieces cut anywhere. Line ends become LF unless `translate` is off."""
+        """The text in pieces cut anywhere. Unless `translate` is off, lines are as in `opening`."""
+        chunks = self._decoded(size, translate=translate and _DOUBLED_RETURN not in self._raw_opening)
+        if translate and _DOUBLED_RETURN in self._raw_opening:
+            rest = io.IncrementalNewlineDecoder(None, translate=True)
+            chunks = (rest.decode(chunk.replace("\r\n", "\n"), final=not chunk) for chunk in chunks)
+        opens_line = True
+        for chunk in chunks:
+            unmarked = chunk.removeprefix(_MARK) if opens_line else chunk
+            yield unmarked.replace(_MARKED_LINE, "\n") if translate else unmarked
+            opens_line = translate and chunk.endswith("\n") if chunk else opens_line
+
+    def _decoded(self, size: int, *, translate: bool) -> Iterator[str]:
         if self.is_binary:
             raise self.error(None, "this is not a text file; save it as UTF-8 text, or name its format")
         characters = codecs.getincrementaldecoder(self.encoding)(self.errors)
         decoder = io.IncrementalNewlineDecoder(characters, translate)
-        mark, data = "\ufeff", b"start"
+        data = b"start"
         while data:
             data = cast(io.BufferedIOBase, self.stream).read1(size or BLOCK_BYTES // 4)
             try:
@@ -184,8 +204,7 @@ class Source:
             # Only in UTF-8, and where no line ends with CR alone, is counting the bytes enough.
             is_plain = self.encoding == "utf_8" and decoder.newlines in (None, "\n", "\r\n", ("\n", "\r\n"))
             self._line += count_of(b"\n", data) if is_plain else chunk.count("\n")
-            yield chunk.removeprefix(mark)
-            mark = ""
+            yield chunk
 
     def blocks(self, *, translate: bool = True, separator: str = "\n") -> Iterator[tuple[int, str]]:
         """Large pieces that end with `separator` or the file, each with its first line's number."""
