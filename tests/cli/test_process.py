@@ -82,3 +82,19 @@ def test_a_closed_stream_gives_no_traceback(tmp_path, closed, words, status, mes
     done = subprocess.run([*TAGASE, *words], capture_output=True, preexec_fn=lambda: os.close(closed))
     assert (done.returncode, done.stdout) == (status, b"")
     assert message in done.stderr and done.stderr.count(b"\n") == bool(message)
+
+
+def test_a_second_ctrl_c_in_haste_lets_the_first_tidy_up():
+    program = """
+import signal
+from tagase.cli import main
+def work(_):
+    try:
+        signal.raise_signal(signal.SIGINT)
+    finally:
+        signal.raise_signal(signal.SIGINT)
+        print("tidied", flush=True)
+main(work)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"tidied\n", b"")

@@ -10,6 +10,7 @@ import logging
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -35,6 +36,7 @@ COMMANDS = {
 
 _WITH_ARROW = {"tag", "link", "convert", "summary"}  # in `batch`, only the workers use it
 _INTERRUPTED, _TERMINATED = 130, 143
+_HASTE_SECONDS = 2.0
 
 Dispatch = Callable[[Sequence[str]], None]  # `geniatagger` brings its own
 
@@ -44,12 +46,26 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}; see {self.prog} --help")
 
 
+class _Interrupter:
+    """Ctrl-C pressed twice in haste counts once, since the second would break off the tidying up."""
+
+    def __init__(self) -> None:
+        self._last = -_HASTE_SECONDS
+
+    def __call__(self, *_: object) -> None:
+        if (now := time.monotonic()) - self._last >= _HASTE_SECONDS:
+            self._last = now
+            raise KeyboardInterrupt
+
+
 def main(dispatch: Dispatch | None = None) -> NoReturn:
     # Python leaves a closed stream as None. Results must then fail to be written, and messages may be lost.
     sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     # An exception, unlike the default action, removes a half-written file on its way out.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _Interrupter())
     # Importing Numba makes many objects and no garbage, so the default threshold only slows the start.
     gc.set_threshold(100_000)
     # Arrow's allocator would reserve 1 GB of address space, which clusters limit with `ulimit -v`.
