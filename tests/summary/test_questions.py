@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from pathlib import Path
 
 import openpyxl
@@ -128,7 +129,7 @@ def test_mentions_that_overlap_all_count(command, name):
     further = [Entity(7, 10, "CD4", "protein"), Entity(7, 18, "CD4 T cells", "cell_type")]
     tagase.write([document.replace(entities=[*document.entities, *further])], name)
     assert [row["documents"] for row in command("summary", name).records()] == [1, 1, 1]
-    assert names(command("summary", name, "--pairs", "gene,cell_type")) == [("CD4", "CD4 T cells")]
+    assert names(command("summary", name, "--pairs", "gene,cell_type")) == []
     assert names(command("summary", name, "--pairs", "gene,protein")) == []
 
 
@@ -178,3 +179,49 @@ def test_two_spellings_of_a_standard_label_are_one_but_not_those_of_a_users_own(
     assert (pair["label_b"], pair["documents"]) == ("disease", 2)
     counts = {row["label"]: row["documents"] for row in command("summary", "pooled.jsonl").records()}
     assert counts == {"gene": 2, "disease": 2, "CD4+": 1, "CD4-": 1}
+
+
+def test_an_untagged_record_among_tagged_ones_is_set_aside(command):
+    tagase.write([marked("7", "We saw {gout|disease|D:1}.", version=1)], "a.jsonl")
+    with open("a.jsonl", "a") as stream:
+        stream.write('{"id": "7", "text": "Raw.", "metadata": {"version": 2, "version_of": "pmid"}}\n')
+    result = command("summary", "a.jsonl")
+    assert counts(result) == {"gout": (1, 1)} and "1 record (not tagged)" in result.err
+
+
+def test_a_gene_is_not_taken_for_its_variant(command):
+    text = "We saw {TP53|gene|NCBIGene:7157} in {gout|disease|D:1}. "
+    text += "Only {R273H|variant|HGVS:TP53:p.Arg273His} stayed."
+    tagase.write([marked("1", text)], "a.parquet")
+    assert names(command("summary", "a.parquet", "--about", "TP53")) == [("TP53", "gout")]
+
+
+@pytest.mark.parametrize(
+    ("text", "n_pairs"),
+    [("We saw CD4 T cells.", 0), ("CD4 T cells meet CD4 T cells.", 0), ("CD4 T cells lose CD4.", 1)],
+)
+def test_a_name_inside_another_is_no_pair(command, text, n_pairs):
+    entities = [
+        Entity(*found.span(), name, label)
+        for name, label in [("CD4", "gene"), ("CD4 T cells", "cell_type")]
+        for found in re.finditer(name, text)
+    ]
+    tagase.write([tagase.Document(text, "1", entities=entities)], "a.jsonl")
+    assert len(command("summary", "a.jsonl", "--pairs", "gene,cell_type").records()) == n_pairs
+
+
+@pytest.mark.parametrize("step", ["convert", "link"])
+def test_a_table_that_is_made_later_has_the_sentences_for_pairs(command, step):
+    tagase.write(
+        [marked("1", "We gave {aspirin|chemical} for {gout|disease}.").replace(sentences=None)], "a.jsonl"
+    )
+    command(step, "a.jsonl", "-o", "a.csv")
+    assert len(command("summary", "a.csv", "--pairs", "chemical,disease").records()) == 1
+
+
+def test_a_table_without_sentences_is_refused_for_pairs(command):
+    tagase.write(
+        [marked("1", "We gave {aspirin|chemical} for {gout|disease}.").replace(sentences=None)], "a.csv"
+    )
+    result = command("summary", "a.csv", "--pairs", "chemical,disease")
+    assert result.status == 1 and "has no sentences" in result.err

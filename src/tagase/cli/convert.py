@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 import tagase
 from tagase.catalogue import LAYERS
@@ -46,11 +45,9 @@ def _prepared(
     documents: Iterable["tagase.Document"], format: Format, lost: Counter[str]
 ) -> Iterator["tagase.Document"]:
     """Tokenise each document if the format needs that, and count what it will lose."""
-    tokeniser = cache(lambda: tagase.load(layers=["sentences", "tokens"]))
     for document in documents:
-        needs_tokens = format.needs_tokens and "tokens" not in document.layers
-        written = tokeniser()(document) if needs_tokens else document
-        if missing := losses(written, format.name):
+        written = outputs.with_tokens_for(format, document)
+        if missing := losses(written if format.needs_tokens else document, format.name):
             lost.update(missing)
         if format.name in TABLES and document.text.strip():
             lost["text outside the sentences of mentions"] += 1

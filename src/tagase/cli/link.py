@@ -29,7 +29,8 @@ def run(arguments: Namespace) -> None:
     with inputs.counted_documents(files, arguments, keep_annotated=True) as documents:
         tagger = tagase.load(*arguments.model, layers=["abbreviations"], vocabulary=arguments.vocabulary)
         read = [*files, *filter(os.path.isfile, arguments.model), *arguments.vocabulary]
-        outputs.write_output(_linked(tagger, documents), arguments, layers, read)
+        written = (outputs.with_tokens_for(format, one) for one in _linked(tagger, documents))
+        outputs.write_output(written, arguments, layers, read)
 
 
 def _linked(tagger: "tagase.Tagger", documents: Iterable["tagase.Document"]) -> Iterator["tagase.Document"]:

@@ -4,11 +4,14 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import tagase
 from tagase.errors import InputError, UsageError
 from tagase.formats import WRITABLE, Format, output_format, write
+from tagase.formats.registry import TABLES
 from tagase.formats.writing import refuse_overwrite
 from tagase.progress import progress_bar
 
@@ -57,6 +60,17 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
         raise UsageError(f"{path}: this cannot be a folder or standard output; give a file's name")
     if not (Path(path).is_char_device() or os.access(Path(path).resolve().parent, os.W_OK)):
         raise InputError(f"{path}: its folder is missing or read-only; choose another path")
+
+
+def with_tokens_for(format: Format, document: "Document") -> "Document":
+    """Tokenised, if the format has a row for each token, or shows each mention in its sentence."""
+    is_needed = format.needs_tokens or (format.name in TABLES and len(document.entities) > 0)
+    return _tokeniser()(document) if is_needed and "tokens" not in document.layers else document
+
+
+@cache
+def _tokeniser() -> "tagase.Tagger":
+    return tagase.load(layers=["sentences", "tokens"])
 
 
 def write_output(

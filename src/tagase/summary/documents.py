@@ -35,7 +35,7 @@ class DocumentRows(NamedTuple):
     documents: Sequence[Document]
     rows: Any
     owners: NDArray[np.int64]
-    is_tagged: bool
+    are_tagged: list[bool]
 
 
 def document_rows(store: Store, file: Path, format: str | None, tally: Tally) -> Iterator[DocumentRows]:
@@ -67,17 +67,17 @@ def _of_json(store: Store, block: JsonBlock) -> DocumentRows:
         [*table.to_arrow().columns, *own.select(_OWN_COLUMNS).columns], [*_PLACE_TYPES, *_OWN_COLUMNS]
     )
     check_texts(own["text"], rows["text"])
-    return DocumentRows(together.documents, typed(rows), table.owners, is_tagged=True)
+    return DocumentRows(together.documents, typed(rows), table.owners, [True] * len(together.documents))
 
 
 def _of_documents(store: Store, documents: list[Document]) -> DocumentRows:
-    is_tagged = any("entities" in document.layers for document in documents)
+    are_tagged = ["entities" in document.layers for document in documents]
     together = Joined(documents)
     spans = together.gather("entities", _OWN_COLUMNS)
     spans = spans.where(store.are_needed(spans.labels, owners_of(together, spans)))
     _complete(store, together, spans, has_abbreviations=False)
     table = table_of(together, spans, together.gather_pairs("abbreviations"), _TYPES)
-    return DocumentRows(documents, typed(table.to_arrow()), table.owners, is_tagged)
+    return DocumentRows(documents, typed(table.to_arrow()), table.owners, are_tagged)
 
 
 def _complete(store: Store, together: Joined, spans: Spans[Any], *, has_abbreviations: bool) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 
+from tagase.errors import InputError
 from tagase.summary.association import ASSOCIATION
 from tagase.summary.question import Question
 from tagase.summary.store import Store
@@ -23,6 +24,8 @@ SELECT coalesce(sum(unplaced), 0) FROM in_records
 _IN_SENTENCES = """
 CREATE TABLE in_sentences AS
 SELECT record, sentence_index, entity, label, max(score) AS score,
+    count(*) AS n, min(start) AS first_start, min("end") AS first_end,
+    max(start) AS last_start, max("end") AS last_end,
     if(count(*) = 1, min(start), NULL) AS sole_start, min(text) AS sole,
     min(start) FILTER (text <> spelling) AS short_start, min(spelling) FILTER (text <> spelling) AS long_form
 FROM uses WHERE sentence_index NOT NULL AND NOT is_denied
@@ -33,11 +36,14 @@ _CROWDED = """
 CREATE TABLE crowded AS SELECT record, sentence_index FROM in_sentences GROUP BY ALL HAVING count(*) > $most
 """
 
-# One name is no pair. A mention may have two concepts, or the labels of two models. And a definition may
-# hold another entity's name, as `anti-inflammatory drugs (NSAIDs)` does. The ` (` is 2 characters.
+# One name is no pair, however often it comes. A mention may have two concepts, or lie in another model's, as
+# in `CD4+ T cells`. And a definition may hold another entity's name, as `anti-inflammatory drugs (NSAIDs)`
+# does. The ` (` is 2 characters.
 _IS_IN_NAME = """
 CREATE MACRO is_in_name(one, other) AS
-    coalesce(one.sole_start = other.sole_start AND one.sole = other.sole, false)
+    one.n = other.n
+        AND greatest(one.first_start, other.first_start) < least(one.first_end, other.first_end)
+        AND greatest(one.last_start, other.last_start) < least(one.last_end, other.last_end)
     OR coalesce(
         one.sole_start < other.short_start - 2
         AND starts_with(right(other.long_form, other.short_start - 2 - one.sole_start), one.sole)
@@ -74,6 +80,10 @@ FROM scored QUALIFY pair <= coalesce($top, pair)
 
 def rank_pairs(store: Store, question: Question, subject: int | None) -> None:
     if unplaced := store.count(_UNPLACED, n_labels=len(set(question.pair))):
+        if not store.count("SELECT count(sentence_index) FROM counted"):
+            raise InputError(
+                "this table has no sentences, which pairs need; make it with tagase tag or convert"
+            )
         _log.warning(f"mentions that lie in no sentence, and so in no pair: {unplaced:,}")
     store.count(_IN_SENTENCES)
     if crowded := store.count(_CROWDED, most=MOST_IN_SENTENCE):

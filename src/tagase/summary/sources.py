@@ -102,14 +102,17 @@ def _load_loose_file(store: Store, file: Path, tally: Tally, *, is_alone: bool) 
             _load_loose_table(store, name, mention_rows(source, sentences=True))
             tally.files_read += 1
             return
-    ledger, first = [rows_of([])], store.n_rows
-    for documents, rows, owners, is_tagged in document_rows(store, file, None, tally):
-        if not is_tagged and first == store.n_rows:
+    ledger, are_tagged = [rows_of([])], list[bool]()
+    for batch in document_rows(store, file, None, tally):
+        if not (are_tagged or any(batch.are_tagged)):
             raise InputError(f"{name}: this is not tagged; give the output of tagase tag or tagase batch")
-        ledger.append(rows_of([identity_of(document, is_alone=is_alone) for document in documents]))
-        store.add_mentions(rows, first + owners)
-        first += len(documents)
-    store.add_loose_records(name, np.concatenate(ledger))
+        ledger.append(rows_of([identity_of(document, is_alone=is_alone) for document in batch.documents]))
+        store.add_mentions(batch.rows, store.n_rows + len(are_tagged) + batch.owners)
+        are_tagged += batch.are_tagged
+    rows, is_record = np.concatenate(ledger), np.array(are_tagged, np.bool_)
+    rows[~is_record] = 0  # or it could take the place of a tagged record
+    tally.set_aside(name, "not tagged", are_tagged.count(False))
+    store.add_loose_records(name, rows, is_record)
 
 
 def _load_loose_table(store: Store, name: str, pieces: Iterator[Any]) -> None:

@@ -16,7 +16,8 @@ WITH called AS (
 ),
 judged AS (
     SELECT entities.*, uses,
-        identifier <> '' AND lower($name) IN (lower(identifier), lower(split_part(identifier, ':', 2)))
+        identifier <> ''
+            AND lower($name) IN (lower(identifier), lower(regexp_replace(identifier, '^[^:]*:', '')))
             OR identifier IN (SELECT identifier FROM concepts WHERE lower(given) = lower($name))
             AS is_identifier,
         identifier <> '' AND name = $name AS is_name,
