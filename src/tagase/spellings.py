@@ -10,10 +10,15 @@ _GAP_IN_NAME = re.compile(rf"(?<=[^\W\d_]){_GAP}(?=\w)|(?<=\d){_GAP}(?=[^\W\d_])
 _SYMBOL = re.compile(r"[A-Za-z]{1,4}")
 _WORD = re.compile(r"[A-Z][a-z]{2,3}|[A-Z]{4}")  # as it opens a sentence, or stands in a title in capitals
 
+_AS_TYPED = {ord(mark): "'" for mark in "‘’ʼ′"} | {
+    letter: unicodedata.name(chr(letter)).split()[-1].lower() for letter in range(ord("α"), ord("ω") + 1)
+}
+
 
 def normalised(name: str) -> str:
-    """The name without the spaces and hyphens inside it and, but for a symbol, without case."""
+    """The name as a keyboard has it, without inner spaces and hyphens and, but for a symbol, without case."""
     name = unicodedata.normalize("NFKC", name).strip()
     if _SYMBOL.fullmatch(name) and not _WORD.fullmatch(name):
         return name
-    return " ".join(_GAP_IN_NAME.sub("", name.casefold()).split())
+    name = name.lower() if name.isascii() else name.casefold().translate(_AS_TYPED).replace("lamda", "lambda")
+    return " ".join(_GAP_IN_NAME.sub("", name).split())

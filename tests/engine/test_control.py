@@ -60,7 +60,14 @@ def test_an_ignored_name_goes_with_its_short_form():
 
 @pytest.mark.parametrize(
     ("entry", "name", "matches"),
-    [("tnf", "TNF", True), ("was", "WAS", False), ("PB", "Pb", False), ("cancer", "lung cancer", False)],
+    [
+        *[("tnf", "TNF", True), ("was", "WAS", False), ("PB", "Pb", False), ("cancer", "lung cancer", False)],
+        *[
+            ("Crohn’s disease", "Crohn's disease", True),
+            ("TNF-alpha", "TNF-α", True),
+            ("IFN-λ", "IFN lambda", True),
+        ],
+    ],
 )
 def test_which_names_an_entry_means(entry, name, matches):
     assert IgnoreList([entry]).has_name(name) == matches
@@ -73,6 +80,8 @@ def test_which_names_an_entry_means(entry, name, matches):
         ("D01", "MESH:D02,MESH:D01", True),
         ("MESH:D01", "D01|D03", True),
         ("NCBIGene:9606", "NCBITaxon:9606", False),
+        ("GeneID:7157", "NCBIGene:7157", True),
+        ("taxid:9606", "NCBIGene:9606", False),
         ("MESH:D01", "MESH:D011", False),
         ("MESH:", None, False),
     ],
@@ -122,6 +131,7 @@ def test_an_ignore_file_as_people_save_it(command, name, content):
 def test_the_first_line_of_an_ignore_file_is_never_lost(tmp_path):
     (tmp_path / "a.txt").write_text("protein\n7157\nLeukemia, Acute\n")
     assert IgnoreList(tmp_path / "a.txt").entries == ("7157", "Leukemia, Acute", "protein")
+    assert IgnoreList([str(tmp_path / "a.txt")]).entries == IgnoreList(tmp_path / "a.txt").entries
     (tmp_path / "empty.txt").touch()
     assert IgnoreList(tmp_path / "empty.txt").entries == ()
     with pytest.raises(tagase.InputError, match=r"missing\.txt"):

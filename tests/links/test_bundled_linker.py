@@ -176,6 +176,10 @@ def test_lookup_gives_candidates_best_first():
     scores = [one.score for one in candidates]
     assert len(scores) > 1 and scores == sorted(scores, reverse=True) and sum(scores) <= 1
     assert tagase.lookup("ibuprophen", "Chemical")[0].identifier == "MESH:D007052"
+    assert [tagase.lookup(f"{one} cells")[0].name for one in ("HeLa", "NK")] == [
+        "HeLa",
+        "natural killer cell",
+    ]
     assert tagase.lookup("Val600Glu")[0].identifier == "HGVS:p.Val600Glu"
     assert tagase.lookup("qqzzxx") == tagase.lookup("x" * 5000) == []
     with pytest.raises(UsageError, match="empty"):

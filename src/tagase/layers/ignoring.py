@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from tagase.identifiers import concepts_of
 from tagase.layers.terms.usage import usage_of
 from tagase.spellings import normalised
 
@@ -24,7 +25,7 @@ class IgnoreList:
         self.has_identifiers = any(map(_IDENTIFIER.fullmatch, self.entries))
         self._names = set(map(normalised, self.entries))
         self._in_any_case = set(filter(_is_symbol_in_lower_case, self.entries))
-        self._identifiers = set(map(_folded, self.entries))
+        self._identifiers = {_folded(one) for entry in self.entries for one in _spellings_of(entry)}
         self._accessions = {identifier.partition(":")[2] for identifier in self._identifiers} - {""}
         self.has_name = lru_cache(_REMEMBERED)(self._has_name)
         self.has_identifier = lru_cache(_REMEMBERED)(self._has_identifier)
@@ -41,19 +42,25 @@ class IgnoreList:
 
 
 def _entries(ignore: Ignored) -> Iterable[str]:
-    if isinstance(ignore, str) and (_FILE_NAME.fullmatch(ignore) or os.path.isfile(ignore)):
+    if isinstance(ignore, str) and os.path.isfile(ignore):
         yield from _in_file(ignore)
         return
     for item in [ignore] if isinstance(ignore, str | os.PathLike) else ignore:
         if not isinstance(item, str | os.PathLike):
             raise TypeError(f"ignore takes names, identifiers and paths, not {type(item).__name__}")
-        yield from [item] if isinstance(item, str) else _in_file(item)
+        yield from [item] if isinstance(item, str) and not _FILE_NAME.fullmatch(item) else _in_file(item)
 
 
 def _in_file(path: str | os.PathLike[str]) -> list[str]:
     from tagase.formats.terms.lists import read_entries  # most runs never need the table readers
 
     return read_entries(path)
+
+
+def _spellings_of(entry: str) -> list[str]:
+    """Also tagase's own for an identifier with another prefix, as `GeneID:7157` has."""
+    labels = ("gene", "species", "cell_line") if ":" in entry else ()
+    return [entry, *(concept for label in labels for concept in concepts_of(entry, label))]
 
 
 def _folded(identifier: str) -> str:

@@ -1,5 +1,6 @@
 """The concepts that a name may stand for, with no document around it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -18,6 +19,8 @@ from tagase.layers.links.traits import prior_in
 from tagase.models import Model, load_model
 from tagase.variants.normal_forms import identifier_of, normal_form
 
+# It is no part of a cell line's name. After fewer letters it makes a type of cell, as in `NK cells`.
+_CELLS = re.compile(r"(?i)(?<=\S{3}) cell(?:s| lines?)?$")
 _LEAST_SCORE = 0.005
 _WITH_SYMBOLS, _AS_SYMBOL = ("gene", "cell_line"), 8  # what looks like a symbol is likelier theirs
 _INEXACT = 1e-4  # the weight of a label that has only a name a few edits away
@@ -44,21 +47,25 @@ def _bundled() -> tuple[Model, Library]:
         return model, Linker(model).library
 
 
+def _is_like_symbol(name: str) -> bool:
+    return " " not in name and not (name.isalpha() and name[1:].islower())
+
+
 def _options(library: Library, name: str, labels: Iterable[str]) -> Iterator[_Option]:
     if not (labels := list(labels)):
         return
-    documents = [Document(name, entities=[Entity(0, len(name), name, label)]) for label in labels]
+    names = [_CELLS.sub("", name) if label == "cell_line" else name for label in labels]
+    documents = [
+        Document(one, entities=[Entity(0, len(one), one, label)])
+        for one, label in zip(names, labels, strict=True)
+    ]
     trace = traced_options(library.knowledge, Mentions.of_documents(documents, library.labels))
     for row in trace[(trace["ranker"] == IN_CONTEXT) & (trace["option"]["concept"] > 0)]:
         concept, score = int(row.option.concept), float(row.option.probability)
         identifier, official = library.concepts[concept]
         weight = score * 2 ** (int(prior_in(library.knowledge.name_index.traits[concept])) / 2)
         if labels[row.mention] in _WITH_SYMBOLS:
-            weight *= (
-                _AS_SYMBOL
-                if " " not in name and not (name.isalpha() and name[1:].islower())
-                else 1 / _AS_SYMBOL
-            )
+            weight *= _AS_SYMBOL if _is_like_symbol(names[row.mention]) else 1 / _AS_SYMBOL
         candidate = Candidate(str(identifier), official, labels[row.mention] or None, score)
         yield _Option(candidate, weight if row.option.is_firm else weight * _INEXACT)
 
