@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import BinaryIO
 
 import numpy as np
@@ -12,12 +13,22 @@ from tagase.document.columns import Coded
 from tagase.errors import InputError, check_choice
 from tagase.formats.spacing import one_line
 from tagase.formats.streams.source import Source
-from tagase.formats.tokens.conll_columns import DOCSTART, ConllColumns, find_columns, split_row, unquoted
+from tagase.formats.tokens.conll_columns import (
+    ConllColumns,
+    find_columns,
+    is_docstart,
+    placed_cells,
+    split_row,
+    unquoted,
+)
+from tagase.formats.tokens.conll_header import ID_ROLES
 from tagase.formats.tokens.document_table import DocumentTable, tables_of
 from tagase.formats.tokens.reader import DocumentStart, TaggedSentence, check_sentence, documents_of
 from tagase.formats.tokens.writer import Column, Lemmas, tabbed
 
 MAX_GAP = 1000  # a longer jump in the offset columns is read as one space
+_CHECK_EVERY = 1 << 16  # lines
+_NEVER_EMPTY = ("token", "chunk", "entity", "start")
 _DOCUMENT_ID = re.compile(r"###\w+: ?(\S+)|# ?(?:newdoc(?: id)?|doc_id)(?: ?= ?(.*))?")
 
 
@@ -36,7 +47,7 @@ def read(source: Source, *, columns: str | Sequence[str] | None = None) -> Itera
 def _document_start(line: str) -> DocumentStart | None:
     if found := _DOCUMENT_ID.fullmatch(line.rstrip()):
         return DocumentStart(found[1] or found[2])
-    return DocumentStart(None) if DOCSTART.search(line) else None
+    return DocumentStart(None) if is_docstart(line) else None
 
 
 class _ColumnParser:
@@ -44,16 +55,23 @@ class _ColumnParser:
         self.source, self.columns = source, columns
         self.tags: dict[str, set[str]] = {"chunk": {"O"}, "entity": {"O"}}
         self.is_prefixed: dict[str, bool] = {}
+        self.id_places = [columns.roles.index(role) if role in columns.roles else None for role in ID_ROLES]
+        self.has_ids = self.id_places != [None, None]
+        self.required = [(place, role) for place, role in enumerate(columns.roles) if role in _NEVER_EMPTY]
+        self.document_id = self.sentence_id = ""
         self.last_end = 0
 
     def items(self) -> Iterator[TaggedSentence | DocumentStart]:
         width, separator = len(self.columns.roles), "\t" if self.columns.tabbed else " "
         other = " " if self.columns.tabbed else "\t"
-        lines: Iterator[tuple[int, str]] = islice(self.source.lines(), self.columns.n_skipped, None)
+        lines = self._lines_below_header()
         if delimiter := self.columns.delimiter:
             lines = ((number, unquoted(line, delimiter)) for number, line in lines)
+        places = [place for place in self.id_places if place is not None]
+        ids_of, last_ids = itemgetter(*places) if places else None, None
         rows: list[list[str]] = []
         numbers: list[int] = []
+        next_check = _CHECK_EVERY
         for number, line in chain(lines, [(0, "")]):
             row = line.split(separator)
             is_plain = len(row) == width and "" not in row and other not in line and not line.isspace()
@@ -64,23 +82,54 @@ class _ColumnParser:
                         yield self._sentence(rows, numbers)
                         rows, numbers = [], []
                     if start:
-                        self.last_end = 0
+                        self.last_end, self.document_id, last_ids = 0, start.id or self.document_id, None
                         yield start
                     continue
                 if not (row := self._irregular_row(line, number)):
                     continue
+            if ids_of and (ids := ids_of(row)) != last_ids:
+                last_ids, (is_new, start) = ids, self._breaks_before(row)
+                if is_new and rows:
+                    yield self._sentence(rows, numbers)
+                    rows, numbers = [], []
+                if start:
+                    self.last_end = 0
+                    yield start
             rows.append(row)
             numbers.append(number)
-            if not number & 0xFFFF:
+            if number > next_check:
                 check_sentence(self.source, number, len(rows))
+                next_check = number + _CHECK_EVERY
+
+    def _lines_below_header(self) -> Iterator[tuple[int, str]]:
+        """Where files were joined end to end, the header comes again, and is read as an empty line."""
+        n_skipped = self.columns.n_skipped
+        runs = self.source.line_runs()
+        if self.columns.has_header:
+            header = self.source.opening_lines()[n_skipped - 1]
+            runs = (
+                (first, ["" if line == header else line for line in run] if header in run else run)
+                for first, run in runs
+            )
+        return islice(chain.from_iterable(enumerate(run, first) for first, run in runs), n_skipped, None)
+
+    def _breaks_before(self, row: list[str]) -> tuple[bool, DocumentStart | None]:
+        """Whether a row's ids start a sentence, and which document they start. An empty id goes on."""
+        document, sentence = ("" if place is None else row[place] for place in self.id_places)
+        is_new, self.sentence_id = sentence not in ("", self.sentence_id), sentence
+        if document in ("", self.document_id):
+            return is_new, None
+        self.document_id = document
+        return True, DocumentStart(document)
 
     def _irregular_row(self, line: str, number: int) -> list[str]:
-        """The cells of a line with stray white space, or nothing if it is a comment."""
+        """The cells of a line with stray white space or empty cells, or nothing if it is a comment."""
         roles = self.columns.roles
-        row = split_row(line, self.columns.tabbed)
-        if len(row) != len(roles):
+        if self.has_ids and "\t" in line:
+            row = placed_cells(line, len(roles))  # an id may be empty, or hold a space
+        elif len(row := split_row(line, self.columns.tabbed, len(roles))) != len(roles):
             row = split_row(line, tabbed=False)
-        fits = len(row) == len(roles) and all(row)
+        fits = len(row) == len(roles)
         may_be_comment = line.startswith("#") and "\t" not in line.rstrip()
         if may_be_comment and (len(row) > 1 or line.startswith("##")) and self._is_comment(line, row, fits):
             return []
@@ -89,6 +138,9 @@ class _ColumnParser:
             raise self.source.error(
                 number, f"found {found}, need {len(roles)} ({', '.join(roles)}); mend the line"
             )
+        for place, role in self.required:
+            if not row[place]:
+                raise self.source.error(number, f"the {role} cell is empty; mend the line")
         return row
 
     def _is_comment(self, line: str, row: list[str], fits: bool) -> bool:
@@ -112,7 +164,7 @@ class _ColumnParser:
         words = cells["token"]
         sentence = TaggedSentence(words, chunks=cells.get("chunk"), entities=cells.get("entity"))
         if "pos" in cells:
-            sentence.pos = [None if tag == "_" else tag for tag in cells["pos"]]
+            sentence.pos = [None if tag == "_" else tag or None for tag in cells["pos"]]
         if "lemma" in cells:
             pairs = zip(words, cells["lemma"], strict=True)
             sentence.lemmas = [None if lemma == "_" != word else lemma or None for word, lemma in pairs]

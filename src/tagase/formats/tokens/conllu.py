@@ -47,13 +47,13 @@ def _items(source: Source) -> Iterator[TaggedSentence | DocumentStart]:
             rows.append(row)
             if not number & 0xFFFF:
                 check_sentence(source, number, len(rows))
-        elif not line.strip():
-            if rows:
+        elif not (bare := line.rstrip()) or line[0] == "#":
+            found = _COMMENT.fullmatch(bare) if bare else None
+            key, value = found.groups() if found else (None, None)
+            if rows and (not bare or key in ("newdoc", "newpar")):
                 sentence, gap = _sentence(rows, ranges, text, gap)
                 yield sentence
                 rows, ranges, text = [], [], None
-        elif line.startswith("#"):
-            key, value = found.groups() if (found := _COMMENT.fullmatch(line.rstrip())) else (None, None)
             if key == "newdoc":
                 yield DocumentStart(value)
             elif key == "text":
