@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagase.errors import InputError
-from tagase.formats.registry import FORMATS, format_of_name, name_parts
+from tagase.formats.registry import COMPRESSIONS, format_of_name, name_parts
+from tagase.formats.standoff.brat_names import ANNOTATIONS, TEXT, extension_of, is_paired
 from tagase.formats.tally import Tally
 
 PathName = str | os.PathLike[str]
@@ -16,11 +17,11 @@ PathName = str | os.PathLike[str]
 _HIDDEN = (".", "~$", "__MACOSX")
 # The last kinds are what Spark and Dask leave beside the parts of a table.
 _NOTES = re.compile(
-    r"(?i)(readme|licen[cs]e|copying)(\.\w+)?|.*\.(conf|md5)"
-    r"|_(success|(common_)?metadata|(started|committed)_\d+)"
+    r"(?i)((readme|licen[cs]e|copying)(\.\w+)?|.*\.(conf|md5)"
+    r"|_(success|(common_)?metadata|(started|committed)_\d+))"
+    f"({'|'.join(map(re.escape, COMPRESSIONS))})?"
 )
 _BATCH_SETTINGS = os.path.join(".tagase", "settings.json")
-_ANNOTATIONS = FORMATS["brat"].extensions
 
 
 class InputFile(NamedTuple):
@@ -41,7 +42,7 @@ def find_files(
     search = _FileSearch(format, tally or Tally())
     names = [os.fspath(path) for path in paths]
     given = set(names)
-    files = [file for name in names if not _is_paired(name, given) for file in search.files_at(name)]
+    files = [file for name in names if not is_paired(name, given) for file in search.files_at(name)]
     return [files[0]._replace(alone=True)] if len(files) == 1 else _with_distinct_stems(files)
 
 
@@ -71,7 +72,7 @@ def stem_of(name: str) -> str:
 
 
 def is_archive_name(name: PathName) -> bool:
-    return name_parts(name)[1].lower() in (".tar", ".tgz", ".zip")
+    return extension_of(os.fspath(name)) in (".tar", ".tgz", ".zip")
 
 
 class _FileSearch:
@@ -111,7 +112,7 @@ class _FileSearch:
                 shown, real = os.path.join(name, entry.name), os.path.join(real_folder, entry.name)
                 real = os.path.realpath(real) if entry.is_symlink() else real
                 unit = _unit(entry) if entry.is_symlink() or entry.is_dir() else "file"
-                if _is_paired(entry.name, names):
+                if is_paired(entry.name, names):
                     continue
                 if reason := self._reason_to_pass(entry, unit, real, real_folder):
                     self._tally.set_aside(shown, reason, unit=unit)
@@ -136,7 +137,7 @@ class _FileSearch:
             return "a note about the other files"
         elif not entry.is_file(follow_symlinks=False) and os.path.exists(entry) and not entry.is_file():
             return "a pipe or device"
-        elif self._format == "brat" and not entry.name.endswith((".txt", *_ANNOTATIONS)):
+        elif self._format == "brat" and extension_of(entry.name) not in (TEXT, *ANNOTATIONS):
             return None if is_archive_name(entry.name) else "not brat"
         return None
 
@@ -146,11 +147,6 @@ class _FileSearch:
             return False
         self._seen.add(real)
         return True
-
-
-def _is_paired(name: str, names: set[str]) -> bool:
-    """Whether this is a file of brat annotations, which is read with its text."""
-    return name.endswith(_ANNOTATIONS) and f"{os.path.splitext(name)[0]}.txt" in names
 
 
 def _unit(path: PathName) -> str:

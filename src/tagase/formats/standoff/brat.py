@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,14 +11,20 @@ from urllib.parse import unquote
 from tagase.document import Document
 from tagase.document.layers import Entities
 from tagase.formats.offsets import conversion, same_words
-from tagase.formats.registry import FORMATS
+from tagase.formats.standoff.brat_names import (
+    ANNOTATIONS,
+    annotation_files,
+    extension_of,
+    shown_as,
+    text_file,
+)
 from tagase.formats.standoff.brat_writer import FRAGMENT, NO_DATABASE, write, write_folder
 from tagase.formats.standoff.entities import entities_of
 from tagase.formats.streams.source import Source, open_source
 from tagase.identifiers import page_of
 from tagase.labels import STANDARD_LABELS
 
-__all__ = ["annotation_files", "read", "write", "write_folder"]
+__all__ = ["read", "write", "write_folder"]
 
 _MENTION = re.compile(r"(T\S*)\s+(\S+) (\d{1,12} \d{1,12}(?:; ?\d{1,12} \d{1,12})*)(?:[\t ](.*))?")
 _OTHER_LINE = re.compile(r"(?:[REAMN]\S*|\*)\s+\S+|#")
@@ -42,28 +49,20 @@ class _Placed(NamedTuple):
     name: str | None
 
 
-def annotation_files(text_file: Path) -> list[Path]:
-    return [
-        file for suffix in FORMATS["brat"].extensions if (file := text_file.with_suffix(suffix)).is_file()
-    ]
-
-
 def read(source: Source, *, triggers: bool = True) -> Iterator[Document]:
     """`triggers=False` leaves out the mentions that anchor events."""
     if source.path is None:
         raise source.error(None, "brat needs a text and its annotations; give a folder or a tar archive")
     annotations = _Annotations()
-    stem_name = source.name.removesuffix(source.path.suffix)
-    if source.path.suffix in FORMATS["brat"].extensions:
-        files = annotation_files(source.path) if source.path.suffix == ".a2" else [source.path]
-        with open_source(
-            source.path.with_suffix(".txt"), f"{stem_name}.txt", source.given_encoding, source.tally
-        ) as prose:
+    path = str(source.path)
+    if (extension := extension_of(path)) in ANNOTATIONS:
+        files = annotation_files(path) if extension == ".a2" else [path]
+        with _open_partner(source, text_file(path)) as prose:
             text = prose.text()
     else:
-        files, text = annotation_files(source.path), source.text()
+        files, text = annotation_files(path), source.text()
     for file in files:
-        with open_source(file, stem_name + file.suffix, source.given_encoding, source.tally) as standoff:
+        with _open_partner(source, file) as standoff:
             annotations.add(standoff)
     entities = annotations.entities(text)
     if not triggers:
@@ -73,6 +72,10 @@ def read(source: Source, *, triggers: bool = True) -> Iterator[Document]:
     annotations.set_aside_unattached()
     metadata = {"relations": relations} if relations else {}
     yield Document(text, source.stem, metadata=metadata, entities=_layer(text, entities) if files else None)
+
+
+def _open_partner(source: Source, file: str) -> AbstractContextManager[Source]:
+    return open_source(Path(file), shown_as(file, source.name), source.given_encoding, source.tally)
 
 
 class _Link(NamedTuple):
@@ -157,9 +160,7 @@ class _Annotations:
             else:
                 return entities
         mention = max(misfits, key=lambda misfit: misfit[0])[1]
-        found = " ".join(text[start:end] for start, end in mention.fragments)
-        problem = f"the text at these offsets is {found[:40]!r}, not {mention.text[:40]!r}"
-        raise mention.source.error(mention.line, f"{problem}; restore the .txt file or mend the offsets")
+        raise mention.source.error(mention.line, _misfit(text, mention))
 
     def _has_names(self) -> bool:
         """Some tools end every N line with the mention's text. A gene's official name may really be that."""
@@ -195,6 +196,21 @@ def _fits(text: str, fragments: list[tuple[int, int]], mention: _Mention) -> boo
     return len(parts) > 1 and (
         same_words("...".join(parts), mention.text) or all(part in mention.text for part in parts)
     )
+
+
+def _misfit(text: str, mention: _Mention) -> str:
+    """Why a mention does not fit the text, and what to do."""
+    for start, end in mention.fragments:
+        if start == end:
+            return f"the span {start} {end} has length zero; remove it or mend the offsets"
+        if start > end:
+            return f"the span {start} {end} ends before it starts; mend the offsets"
+    if (last := max(end for _, end in mention.fragments)) > len(text):
+        problem = f"the offset {last} lies past the text, which has {len(text):,} characters"
+    else:
+        found = " ".join(text[start:end] for start, end in mention.fragments)
+        problem = f"the text at these offsets is {found[:40]!r}, not {mention.text[:40]!r}"
+    return f"{problem}; restore the .txt file or mend the offsets"
 
 
 def _extent(text: str, fragments: list[tuple[int, int]]) -> tuple[int, int, tuple[tuple[int, int], ...]]:
