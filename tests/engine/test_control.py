@@ -113,6 +113,9 @@ def test_identifiers_of_a_later_layer_are_ignored_too(monkeypatch):
         ("a.csv", b'\xef\xbb\xbfName\r\n"mice"\r\nmetformin\r\n'),
         ("a.csv", b"label;name;identifier;documents\nspecies;mice;;12\nchemical;metformin;;3\n"),
         ("a.tsv", b"mice\ttoo common\nmetformin\n"),
+        ("a.csv", b"gout,mice,metformin\n"),
+        ("a.txt", b"mice # too common\nMESH:D000001 MESH:D008687\n"),
+        ("a.txt", b"chemical  Metformin  MESH:D008687  30  20\nspecies   mice    12   3\n"),
         ("a.xlsx", None),
     ],
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tagase.identifiers import concepts_of
+from tagase.labels import STANDARD_LABELS
 from tagase.layers.terms.usage import usage_of
 from tagase.spellings import normalised
 
@@ -13,6 +14,8 @@ Ignored = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 _FILE_NAME = re.compile(r".*\.(txt|csv|tsv|xlsx)", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[A-Za-z]+: ?\S+|[CD]?\d+|CVCL_\w+|rs\d+", re.IGNORECASE)
+_PREFIXED = re.compile(r"(?<!\S)[A-Za-z]{2,}:[A-Za-z_]*\d[\w.]*(?!\S)")
+_COMMENT, _WIDE_GAP = re.compile(r"\s#\s.*"), re.compile("  +")
 _JOINT = re.compile("[,|]")
 _REMEMBERED = 1 << 16
 
@@ -54,7 +57,16 @@ def _entries(ignore: Ignored) -> Iterable[str]:
 def _in_file(path: str | os.PathLike[str]) -> list[str]:
     from tagase.formats.terms.lists import read_entries  # most runs never need the table readers
 
-    return read_entries(path)
+    return [entry for line in read_entries(path) for entry in _in_line(line)]
+
+
+def _in_line(line: str) -> list[str]:
+    """A line may end in a comment, list identifiers, or be a summary's row as the terminal shows it."""
+    line = _COMMENT.sub("", line)
+    if identifiers := _PREFIXED.findall(line):
+        return identifiers
+    label, *cells = _WIDE_GAP.split(line.strip())
+    return cells[:1] if cells and label in STANDARD_LABELS else [line]
 
 
 def _spellings_of(entry: str) -> list[str]:

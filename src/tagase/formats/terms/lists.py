@@ -76,7 +76,9 @@ def read_entries(path: str | os.PathLike[str]) -> list[str]:
     with open_source(Path(path), os.fspath(path)) as source:
         for table, separator in _tables(source):
             rows = list(_without_notes(table))
-            if any(cell.strip() for _, cells in rows for cell in cells[1:]):
+            if len(rows) == 1 and not any(map(is_code, rows[0][1])):  # names typed on one line
+                entries += rows[0][1]
+            elif any(cell.strip() for _, cells in rows for cell in cells[1:]):
                 entries += [cell for entry in _table(source, rows, separator) for cell in entry[1:3]]
             else:  # a first line such as `disease` may be a heading or a name, and does no harm as a name
                 entries += [name for _, cells in rows for name in cells[0].split("\n")]
