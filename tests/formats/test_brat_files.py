@@ -63,3 +63,9 @@ def test_a_span_that_holds_no_text_is_named(tmp_path, span, cause):
     save(tmp_path, {"a.txt.gz": "Acute gout.", "a.ann.gz": f"{GOUT}T2\tDisease {span}\t\n"})
     with pytest.raises(InputError, match=rf"a\.ann\.gz:2: {cause}"):
         list(tagase.read(tmp_path))
+
+
+def test_compressed_annotations_are_never_replaced(tmp_path):
+    _, annotations = save(tmp_path, {"a.txt.gz": "Acute gout.", "a.ann.gz": GOUT})
+    with pytest.raises(tagase.UsageError, match="also an input"):
+        tagase.write(tagase.read(tmp_path), annotations, "jsonl")

@@ -22,6 +22,7 @@ from tagase.formats.registry import (
     format_of_name,
     uncompressed_name,
 )
+from tagase.formats.standoff.brat_names import ANNOTATIONS, annotation_files, extension_of
 from tagase.formats.streams.source import open_source
 from tagase.formats.tally import MENTION_TABLE, Tally
 
@@ -95,8 +96,8 @@ def refuse_overwrite(inputs: Iterable[str | os.PathLike[str]], output: str | os.
             given += files_at(path)
     name = os.path.basename(output)
     files |= {str(file.path) for file in given if not (file.path.name == name and _is_report(file))}
-    if (extension := Path(output).resolve().suffix) in FORMATS["brat"].extensions:
-        files |= {str(file).removesuffix(".txt") + extension for file in files}
+    if extension_of(os.path.realpath(output)) in ANNOTATIONS:
+        files |= {one for file in files for one in annotation_files(str(file))}
     if any(os.path.exists(file) and os.path.samestat(os.stat(file), target) for file in files):
         raise UsageError(f"{output}: this is also an input; choose another name for the output")
 
