@@ -26,7 +26,7 @@ OPENING_BYTES = 1 << 15
 BLOCK_BYTES = 1 << 18
 _LONG_LINE = 500  # characters
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
-_MARK, _MARKED_LINE = "\ufeff", "\n\ufeff"  # joining files leaves their byte order marks inside
+_MARK = "\ufeff"
 _DOUBLED_RETURN = "\r\r\n"  # as Python's `csv` ends a line in a file that Windows translates too
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -55,6 +55,11 @@ def count_of(byte: bytes, data: bytes) -> int:
 def _is_binary(text: str) -> bool:
     """A few stray control characters, as some exports leave, do not make a file binary."""
     return "\0" in text and len(_CONTROL.findall(text)) > max(2, len(text) // 50)
+
+
+def _without_marks(text: str) -> str:
+    """Joining files leaves their byte order marks inside. One character is far quicker to look for."""
+    return text.replace(f"\n{_MARK}", "\n") if _MARK in text else text
 
 
 def _long_lines(text: str) -> list[str]:
@@ -153,9 +158,13 @@ class Source:
     def opening(self) -> str:
         """The first few pages as text, with LF line ends and no byte order marks."""
         text = self._raw_opening
-        if "\r" in text:
-            text = text.replace(_DOUBLED_RETURN, "\n").replace("\r\n", "\n").replace("\r", "\n")
-        return text.removeprefix(_MARK).replace(_MARKED_LINE, "\n")
+        text = text.replace("\r\n", "\n") if self._has_doubled_returns else text
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+        return _without_marks(text.removeprefix(_MARK))
+
+    @cached_property
+    def _has_doubled_returns(self) -> bool:
+        return "\r" in self._raw_opening and _DOUBLED_RETURN in self._raw_opening
 
     @cached_property
     def _raw_opening(self) -> str:
@@ -176,14 +185,14 @@ class Source:
 
     def chunks(self, *, translate: bool = True, size: int = 0) -> Iterator[str]:
         """The text in pieces cut anywhere. Unless `translate` is off, lines are as in `opening`."""
-        chunks = self._decoded(size, translate=translate and _DOUBLED_RETURN not in self._raw_opening)
-        if translate and _DOUBLED_RETURN in self._raw_opening:
+        chunks = self._decoded(size, translate=translate and not self._has_doubled_returns)
+        if translate and self._has_doubled_returns:
             rest = io.IncrementalNewlineDecoder(None, translate=True)
             chunks = (rest.decode(chunk.replace("\r\n", "\n"), final=not chunk) for chunk in chunks)
         opens_line = True
         for chunk in chunks:
             unmarked = chunk.removeprefix(_MARK) if opens_line else chunk
-            yield unmarked.replace(_MARKED_LINE, "\n") if translate else unmarked
+            yield _without_marks(unmarked) if translate else unmarked
             opens_line = translate and chunk.endswith("\n") if chunk else opens_line
 
     def _decoded(self, size: int, *, translate: bool) -> Iterator[str]:
