@@ -170,6 +170,10 @@ def test_nlms_files_keep_their_order_whatever_their_dates():
     assert kept(("pubmed26n0009.xml.gz", first), ("pubmed26n0010.xml.gz", second)) == ["second"]
 
 
+def test_nlms_file_is_as_late_as_the_year_in_its_name():
+    assert kept(("search.nbib", [dated(1, "gone", "2020-05-01")]), ("pubmed26n1400.xml.gz", [], ["1"])) == []
+
+
 def test_a_file_without_dates_goes_by_its_name():
     assert kept(("a.xml", [dated(1, "a", "2026-02-01")]), ("b.nbib", [pubmed(1, "b")])) == ["b"]
     assert kept(("b.xml", [dated(1, "b", "2026-02-01")]), ("a.nbib", [pubmed(1, "a")])) == ["b"]

@@ -26,7 +26,7 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SPACE_BYTES = "".join(filter(str.isspace, map(chr, range(0x3001)))).encode()
 _SHORT_SECTIONS = frozenset(["title", "abstract"])
-_ISSUED_FILE = re.compile(r"(?:pubmed|medline)[0-9]{2}n[0-9]+")
+_ISSUED_FILE = re.compile(r"(?:pubmed|medline)([0-9]{2})n[0-9]+")
 _PIPE = re.compile(r"stdin|/dev/stdin|/(?:dev|proc/self)/fd/[0-9]+")
 
 
@@ -149,9 +149,10 @@ def in_time(files: Iterable[str]) -> list[int]:
     return sorted(range(len(keys)), key=keys.__getitem__)
 
 
-def is_issued_by_nlm(file: str) -> bool:
-    """Whether this is named as a baseline or update file is, whose number says when it came."""
-    return bool(_ISSUED_FILE.match(_base_name(file)))
+def earliest_issue(file: str) -> int:
+    """For the name of a baseline or update file, a day in the autumn before its year's baseline. Else 0."""
+    found = _ISSUED_FILE.match(_base_name(file))
+    return (1999 + int(found[1])) * 10_000 + 1001 if found else 0
 
 
 def _base_name(file: str) -> str:

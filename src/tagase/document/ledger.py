@@ -18,8 +18,8 @@ from tagase.document.identity import (
     Identity,
     deleted_version,
     digest,
+    earliest_issue,
     in_time,
-    is_issued_by_nlm,
 )
 
 # The fields of an `Identity`, and a number for the kind of file that the record came in.
@@ -132,8 +132,8 @@ def _days(rows: Rows, files: Sequence[LedgerFile], oldest_first: list[int]) -> N
         own = slice(edges[place], edges[place + 1])
         day, is_original = int(days[own].max(initial=0)) or latest, (rows["kind"][own] & DERIVED) == 0
         takes_day = is_original & (days[own] == 0)
-        if is_issued_by_nlm(files[place].name):
-            day = latest_issued = max(day, latest_issued)
+        if earliest := earliest_issue(files[place].name):
+            day = latest_issued = max(day, earliest, latest_issued)
             takes_day = is_original
         days[own][takes_day], latest = day, max(latest, day)
     return days
