@@ -347,7 +347,7 @@ def test_a_list_that_a_program_printed_is_its_items(synonyms, caplog, cell, head
 
 @pytest.mark.parametrize("form", ["{},{}", "{}, {}", "{}; {}", "[{}, {}]", "{{{},{}}}"])
 @pytest.mark.parametrize(
-    "names", [("UFH", "Calciparine"), ("IL-2", "IL-3"), ("p53", "LFS1"), ("EDC", "1,2-dichloroethane")]
+    "names", [("UFH", "Calciparine"), ("IL-2", "IL-3"), ("p53", "LFS1"), ("cancer", "Coumadin")]
 )
 def test_commas_part_synonyms(synonyms, form, names):
     assert synonyms(form.format(*names)) == list(names)
@@ -366,8 +366,8 @@ def test_commas_part_synonyms(synonyms, form, names):
         "[3H]thymidine",
         "47,XXY",
         "t(9;22)",
-        "Neoplasms, Lung",
-        "cancer, pulmonary",
+        "N,N dimethylformamide",
+        "Na,K ATPase",
     ],
 )
 def test_a_mark_within_a_synonym_does_not_part_it(synonyms, caplog, name):
@@ -375,17 +375,11 @@ def test_a_mark_within_a_synonym_does_not_part_it(synonyms, caplog, name):
     assert not caplog.text
 
 
-@pytest.mark.parametrize(
-    ("other", "names", "reading"),
-    [
-        ("", ["Lanoxin, Digitek"], "one name"),
-        ("Tumor, Lung", ["Lanoxin, Digitek", "Tumor, Lung"], "one name"),
-        ("UFH, LMWH", ["Lanoxin", "Digitek", "UFH", "LMWH"], "several names"),
-    ],
-)
-def test_a_pair_that_may_be_inverted_goes_as_its_column_does(synonyms, caplog, other, names, reading):
-    assert synonyms("Lanoxin, Digitek", other) == names
-    assert f"read 'Lanoxin, Digitek' as {reading}" in caplog.text
+def test_commas_stay_in_names_where_the_column_has_a_surer_mark(synonyms, caplog):
+    assert synonyms("UFH|LMWH", "Tumor, Lung") == ["UFH", "LMWH", "Tumor, Lung"]
+    assert not caplog.text
+    assert synonyms("UFH; LMWH", "Advil, Motrin, Nurofen")[2:] == ["Advil, Motrin, Nurofen"]
+    assert "read 'Advil, Motrin, Nurofen' as one name" in caplog.text
 
 
 def test_a_comma_in_a_column_of_single_synonyms_is_named(synonyms, caplog):

@@ -147,3 +147,8 @@ def test_a_conllu_marker_ends_the_sentence_above_it():
     gout, flu, pox = (f"1\t{word}" + "\t_" * 8 + "\n" for word in ("Gout", "Flu", "Pox"))
     documents = parsed(f"# newdoc id = a\n{gout}# newdoc id = b\n\n{flu}# newpar\n{pox}")
     assert [(one.id, one.text) for one in documents] == [("a", "Gout"), ("b", "Flu\nPox")]
+
+
+def test_a_column_that_counts_words_holds_no_tokens(tmp_path):
+    (tmp_path / "a.csv").write_text("Sentence,Words\n" + "No change,2\nNormal study,2\n" * 3)
+    assert [one.text for one in tagase.read(tmp_path / "a.csv")] == ["No change", "Normal study"] * 3

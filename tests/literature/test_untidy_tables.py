@@ -34,23 +34,11 @@ def test_each_of_two_joined_tables_has_its_columns_named():
     assert [omission.reason.split()[0] for omission in reader.tally.omissions] == ["'Findings'", "'Outcome'"]
 
 
-@pytest.mark.parametrize("separator", "\t,")
-@pytest.mark.parametrize("year", ["", "|2020"])
-@pytest.mark.parametrize("rest", [f"\n{REST}", f"\n\nRESULTS\n{REST}"])
-def test_a_line_break_without_quotes_stays_in_its_cell(read_content, caplog, separator, year, rest):
-    rows = f"1|It itches.{rest}{year}\n2|It hurts.{year}\n3|It burns.{rest}{year}\n"
-    documents = read_content(f"id|abstract{year and '|year'}\n{rows}".replace("|", separator), "a.csv")
-    assert texts(documents) == [("1", f"It itches.{rest}"), ("2", "It hurts."), ("3", f"It burns.{rest}")]
-    assert [document.metadata.get("year", "") for document in documents] == [year[1:]] * 3
-    assert "as the rest of the cell above" in caplog.text
-
-
 @pytest.mark.parametrize(
     "content",
     [
         f"id\tabstract\n1\tIt itches.\n{REST}\n",
-        "id\tabstract\n1\tIt itches.\nExcluded Studies\n2\tIt hurts.\n",
-        "id\tabstract\tyear\n1\tIt itches.\n\t2020\n",
+        f"id\tabstract\tyear\n1\tIt itches.\n{REST}\t2020\n",
         f"id\tabstract\tyear\n1\tIt itches.\t2020\n{REST}\n2\tIt hurts.\t2021\n",
     ],
 )
@@ -61,7 +49,7 @@ def test_a_line_that_may_or_may_not_go_on_with_a_cell_is_refused(read_content, c
 
 def test_a_note_below_a_table_is_set_aside(read_content, caplog):
     assert texts(read_content("id,abstract\n1,It itches.\n\nSource: PubMed\n")) == [("1", "It itches.")]
-    assert "1 line (below the last row)" in caplog.text
+    assert "1 line (a note among the rows)" in caplog.text
 
 
 def test_rows_without_their_last_cells_are_still_rows(read_content, caplog):
@@ -70,9 +58,10 @@ def test_rows_without_their_last_cells_are_still_rows(read_content, caplog):
     assert not caplog.text
 
 
-def test_a_short_line_under_a_first_column_of_text_is_named(read_content, caplog):
-    assert read_content(f"title\tabstract\nAcne\tIt itches.\n{REST}\n", "a.tsv")[1].text == REST
-    assert "a.tsv:3: read this short line as a row" in caplog.text
+def test_short_rows_that_open_with_words_are_never_joined(read_content):
+    rows = "Annals of the skin\tAcne\nJournal of the toe\tGout\nReports on the neck\tMumps\tIt hurts.\n"
+    documents = read_content(f"journal\ttitle\tabstract\n{rows}", "a.tsv")
+    assert [document.text for document in documents] == ["Acne", "Gout", "Mumps\nIt hurts."]
 
 
 _PIECES = st.sampled_from(["zinc", '"a"', '5" ', " ", "\n", "\\beta"])

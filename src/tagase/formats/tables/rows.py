@@ -11,10 +11,9 @@ from tagase.errors import InputError
 from tagase.formats.markup import without_escaped_markup
 from tagase.formats.options import NamedColumns
 from tagase.formats.streams.source import Source
-from tagase.formats.tables.broken_rows import whole_rows
 from tagase.formats.tables.cells import Row, cell_text, filled_rows, is_blank
 from tagase.formats.tables.columns import TableColumns
-from tagase.formats.tables.headers import Header, find_header, is_mention_table
+from tagase.formats.tables.headers import Header, find_header, is_mention_table, is_prose
 from tagase.formats.tables.layout import Layout
 from tagase.formats.tables.separators import SAMPLE_ROWS
 from tagase.formats.tally import MENTION_TABLE
@@ -25,21 +24,15 @@ _log = logging.getLogger("tagase")
 
 
 def table_documents(source: Source, rows: Iterable[Row], named: NamedColumns) -> Iterator[Document]:
-    """A document for each row below the header of a text file."""
+    """A document for each row below the header."""
     rows = filled_rows(rows)
     if first_rows := list(islice(rows, SAMPLE_ROWS)):
         header = find_header(source, first_rows, named)
-        yield from row_documents(source, header, chain(first_rows, rows), named, are_lines=True)
+        yield from row_documents(source, header, chain(first_rows, rows), named)
 
 
 def row_documents(
-    source: Source,
-    header: Header,
-    rows: Iterator[Row],
-    named: NamedColumns,
-    stem: str = "",
-    *,
-    are_lines: bool = False,
+    source: Source, header: Header, rows: Iterator[Row], named: NamedColumns, stem: str = ""
 ) -> Iterator[Document]:
     """`rows` are those that are not empty, from the top. Tables joined end to end are read as one."""
     for line, _ in islice(rows, header.position):
@@ -53,10 +46,8 @@ def row_documents(
         return
     sample = list(islice(rows, SAMPLE_ROWS))
     table, stem, count = Layout(source, line, header, named, sample), stem or source.stem, 0
-    rows = chain(sample, rows)
-    if are_lines:
-        rows = whole_rows(source, rows, lambda: table)
-    for line, cells in rows:
+    id = None
+    for line, cells in chain(sample, rows):
         text = cells[table.text_position] if (fits := len(cells) == table.width) else ""
         if isinstance(text, str) and len(text) < _LONGEST_HEADING and (later := table.header_in(cells)):
             if later is not table.header:
@@ -64,6 +55,9 @@ def row_documents(
                 table = Layout(source, line, later, named, [])
             continue
         if not fits:
+            if _is_no_row(cells, table, id):
+                _refuse_or_set_aside(source, line, cells)
+                continue
             cells = _fitted(source, line, list(cells), table.keys)
         try:
             if not count and _continues_header(cells, table.columns):
@@ -82,6 +76,20 @@ def row_documents(
     table.unread.report()
     if not count:
         _log.warning("%s: the table has a header but no rows", source.name)
+
+
+def _is_no_row(cells: Sequence[Any], table: Layout, id_above: str | None) -> bool:
+    """Whether a short line opens with words, where the rows open with an id."""
+    is_below_id = id_above is not None and " " not in id_above and 0 in table.columns.ids
+    has_words = " " in str(cells[0]).strip() and (len(cells) == 1 or is_prose(cells[0]))
+    return is_below_id and has_words and len(cells) < table.width
+
+
+def _refuse_or_set_aside(source: Source, line: int, cells: Sequence[Any]) -> None:
+    if is_prose(cells[0]):
+        problem = "cannot tell whether this short line is the rest of the row above"
+        raise source.error(line, f"{problem}; put quotes around a cell with a line break, or remove the line")
+    source.set_aside(line, "a note among the rows", unit="line")
 
 
 def _continues_header(cells: Sequence[Any], columns: TableColumns) -> bool:

@@ -192,11 +192,10 @@ def _table(source: Source, rows: Iterable[Row], separator: str | None = None) ->
         if names and "]" in names[0]:
             names = printed_names(names[0]) or names
         if splitters:
-            own = names[0] if names else ""
             names = [*filter(str.strip, names)]
             for column, splitter in splitters:
                 if cell := cells[column]:
-                    for name in splitter.names(cell, own):
+                    for name in splitter.names(cell):
                         if name.strip(" -") not in MISSING:
                             names.append(name)
             names = names or [""]
@@ -208,6 +207,5 @@ def _table(source: Source, rows: Iterable[Row], separator: str | None = None) ->
 
 
 def _synonym_column(rows: Sequence[Row], column: int, columns: TermColumns) -> SynonymColumn:
-    name_at = (columns.names or [column])[0]
-    cells = ((cells[column], cells[name_at]) for _, cells in rows if max(column, name_at) < len(cells))
+    cells = (cells[column] for _, cells in rows if column < len(cells))
     return SynonymColumn(cells, holds_lists=column in columns.synonym_lists)

@@ -99,6 +99,7 @@ def _columns_of(lines: Sequence[str], given: tuple[str, ...] | None) -> ConllCol
         len(cells[0]) >= 0.7 * len(rows)
         and (has_sentence_ids or any(_is_unlike_prose(column, tabbed) for column in marks))
         and all(map(_is_terse, filled, roles))
+        and not ("token" in named and seen[named.index("token")] == "number")  # `words` may count them
     )
     if width == 2 and not marks and not any(named):
         roles = ["token", _own_tags_role(cells[1], roles)]
