@@ -159,10 +159,21 @@ def test_the_day_of_revision_decides_whatever_the_files_are_called(names):
     assert kept((names[0], old), (names[1], new)) == ["other", "new"]
 
 
-@pytest.mark.parametrize("update", ["pubmed26n1400.xml.gz", "daily.xml", "zz.xml"])
+@pytest.mark.parametrize("update", ["pubmed26n1400.xml.gz", "daily.xml"])
 def test_a_deletion_is_as_late_as_its_file(update):
     export = "search.nbib", [dated(1, "gone", "2020-05-01"), dated(2, "restored", "2026-09-01")]
     assert kept(export, (update, [dated(3, "new", "2026-03-01")], ["1", "2"])) == ["restored", "new"]
+
+
+@pytest.mark.parametrize("baseline", ["baseline.xml", "pubmed25n0001.xml"])
+def test_an_update_that_is_later_by_name_needs_no_late_records(baseline):
+    first = baseline, [dated(1, "gone", "2024-09-01"), dated(2, "old", "2024-03-01")]
+    assert kept(first, ("update.xml", [dated(2, "new", "2024-06-01")], ["1"])) == ["new"]
+
+
+def test_a_deletion_that_meets_no_record_is_named():
+    list(each_once([("a.xml", [pubmed(1, "gone")], ["1", "8", "9"])], tally := Tally()))
+    assert [(one.count, *one.places) for one in tally.omissions if one.unit == "deletion"] == [(2, "PMID 8")]
 
 
 def test_nlms_files_keep_their_order_whatever_their_dates():
@@ -187,9 +198,9 @@ def test_a_bare_id_is_a_pmid_where_the_title_agrees():
     own = bare(123456, "Gout, again", "AIM: It hurts.").replace(metadata=pubmed_mark(1))
     export = "a.pubtator", [bare(123456, "Gout again.", "It hurts.")]
     assert kept(export, ("b.nbib", [own])) == [own.text]
-    assert kept(export, ("b.pubtator", [bare(123456, "Gout again.", "It aches.")])) == [
-        "Gout again.\nIt hurts."
-    ]
+    assert kept(export, ("b.pubtator", export[1])) == ["Gout again.\nIt hurts."]
+    assert kept(export, ("b.csv", [article("Gout again", pmid="123456")])) == ["Gout again.\nIt hurts."]
+    assert len(kept(export, ("b.pubtator", [bare(123456, "Gout again.", "It aches.")]))) == 2
     assert len(kept(export, ("b.pubtator", [bare(123456, "Asthma.", "It hurts.")]))) == 2
     assert len(kept(("a.csv", [bare(7, "Note", "One.")]), ("b.csv", [bare(7, "Note", "Two.")]))) == 2
 

@@ -49,6 +49,7 @@ def identity_of(document: "Document", *, is_alone: bool = False) -> Identity:
     doi = doi_number(metadata["doi"]) if "doi" in metadata else 0
     content, title = (0, 0) if is_alone else (_content(document), _title(document))
     if version is not None and (pmid := pmid_number(document.id)):
+        title *= len(document.sections) > 1  # or it would take the place of a record with the abstract
         return Identity(pmid, version or 1, doi, 0, PUBMED_RECORD, content, title, day_revised(document))
     pmid = pmid_number(metadata["pmid"]) if "pmid" in metadata else 0
     if not (pmid or doi) and "pmcid" in metadata and (pmcid := _PMCID.search(str(metadata["pmcid"]))):
@@ -76,9 +77,8 @@ def _section_names(document: "Document") -> set[str]:
 
 
 def _title(document: "Document") -> int:
-    """Of a record that has more than its title."""
     sections = document.sections
-    return zlib.crc32(_letters(sections[0].text)) if len(sections) > 1 and sections[0].name == "title" else 0
+    return zlib.crc32(_letters(sections[0].text)) if sections and sections[0].name == "title" else 0
 
 
 def _content(document: "Document") -> int:

@@ -5,7 +5,7 @@ memory. A file's deletions come after its records.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import pairwise
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tagase.document.identity import (
     LONG_TEXT,
     TEXT,
+    TITLE,
     UNKNOWN,
     Identity,
     deleted_version,
@@ -111,46 +112,51 @@ def is_deletion(rows: Rows) -> NDArray[np.bool_]:
 
 def settle(rows: Rows, files: Sequence[LedgerFile]) -> Fates:
     """For each row, `COUNTS` or else one of `REASONS`. The fate of a deletion's own row means nothing."""
-    oldest_first = in_time(file.name for file in files)
-    times = np.repeat(np.argsort(oldest_first).astype(np.uint32), [file.n_rows for file in files])
+    ranks = np.argsort(in_time(file.name for file in files))
+    times = np.repeat(ranks.astype(np.uint32), [file.n_rows for file in files])
     fates = np.zeros(len(rows), np.uint8)
-    _follow_revisions(rows, _days(rows, files, oldest_first), times, fates)
+    _follow_revisions(rows, files, times, fates)
     _merge_articles(rows, times, fates)
     _drop_copies(rows, fates)
     _merge_bare_numbers(rows, times, fates)
     return fates
 
 
-def _days(rows: Rows, files: Sequence[LedgerFile], oldest_first: list[int]) -> NDArray[np.uint32]:
-    """When PubMed said what each row says: on its day of revision, or else on its file's latest.
-
-    A file without dates follows those before it by name. NLM's own files keep the order of their numbers.
-    """
-    days: NDArray[np.uint32] = rows["revised"].copy()
-    edges, latest, latest_issued = [0, *accumulate(file.n_rows for file in files)], 0, 0
-    for place in oldest_first if days.any() else ():
-        own = slice(edges[place], edges[place + 1])
-        day, is_original = int(days[own].max(initial=0)) or latest, (rows["kind"][own] & DERIVED) == 0
-        takes_day = is_original & (days[own] == 0)
-        if earliest := earliest_issue(files[place].name):
-            day = latest_issued = max(day, earliest, latest_issued)
-            takes_day = is_original
-        days[own][takes_day], latest = day, max(latest, day)
-    return days
-
-
-def _follow_revisions(rows: Rows, days: NDArray[np.uint32], times: NDArray[np.uint32], fates: Fates) -> None:
+def _follow_revisions(
+    rows: Rows, files: Sequence[LedgerFile], times: NDArray[np.uint32], fates: Fates
+) -> None:
     """The last word on each version stands, and of the versions that stand the highest counts."""
     places = np.flatnonzero(rows["version"])
-    # Of one day, earlier output that lies among PubMed's files is older than they are, whatever its name.
-    places = places[np.lexsort((times[places], (rows["kind"][places] & DERIVED) == 0, days[places]))]
+    # Earlier output that lies among PubMed's files is older than they are, whatever its name.
+    places = places[np.lexsort((times[places], (rows["kind"][places] & DERIVED) == 0))]
     places = places[np.argsort(_citations(rows, places), kind="stable")]
     is_last = _ends_run(_citations(rows, places))
+    is_disputed = ~(is_last & np.roll(is_last, 1))
+    places[is_disputed] = _by_date(rows, files, places[is_disputed], is_last[is_disputed])
     is_deleted = is_deletion(rows)[places[is_last]]
     run_lengths = np.diff(np.flatnonzero(is_last), prepend=-1)
     fates[places] = np.repeat(np.where(is_deleted, np.uint8(DELETED), np.uint8(REVISED)), run_lengths)
     standing = places[is_last][~is_deleted]
     fates[standing[_ends_run(rows["pmid"][standing])]] = COUNTS
+
+
+def _by_date(rows: Rows, files: Sequence[LedgerFile], places: Places, is_last: NDArray[np.bool_]) -> Places:
+    """Each citation's run of `places`, which come in the order of their files' names, in that of their dates.
+
+    A row without a date, as a deletion is, follows those before it, and is as late as its file. NLM's own
+    files keep their order.
+    """
+    edges = np.cumsum([0, *(file.n_rows for file in files)])
+    file_of = edges.searchsorted(places, "right") - 1
+    issued = np.array([earliest_issue(file.name) for file in files], np.int64)
+    latest = np.array([rows["revised"][start:end].max(initial=0) for start, end in pairwise(edges)], np.int64)
+    days, is_original = rows["revised"][places].astype(np.int64), (rows["kind"][places] & DERIVED) == 0
+    is_undated, is_issued = days == 0, is_original & (issued[file_of] > 0)
+    days = np.where(is_undated & is_original, np.maximum(latest, issued)[file_of], days)
+    days |= (is_last.cumsum() - is_last) << 32  # each run's number, so that no maximum leaves its run
+    days = np.where(is_undated, np.maximum.accumulate(days), days)
+    days = np.where(is_issued, np.maximum.accumulate(days * is_issued), days)
+    return places[np.argsort(days, kind="stable")]
 
 
 def _citations(rows: Rows, places: Places) -> NDArray[np.uint64]:
@@ -220,16 +226,21 @@ def _drop_copies(rows: Rows, fates: Fates) -> None:
 
 
 def _merge_bare_numbers(rows: Rows, times: NDArray[np.uint32], fates: Fates) -> None:
-    """A bare id, as in PubTator, may be the user's own. It is a PMID if another file gives its title."""
-    is_bare = (rows["extent"] == UNKNOWN) & (rows["title"] > 0)
-    if not is_bare.any():
+    """A bare id, as in PubTator, may be the user's own. It is a PMID if that article has the same title.
+
+    Between themselves, such records are one only if their whole text is the same.
+    """
+    is_bare = (rows["extent"] == UNKNOWN) & (rows["title"] > 0) & (fates == COUNTS)
+    if not len(bare := np.flatnonzero(is_bare)):
         return
-    is_rival = (rows["title"] > 0) & (~is_bare | (fates == COUNTS))
-    places = np.flatnonzero(is_rival & np.isin(rows["pmid"], rows["pmid"][is_bare]))
-    places = places[np.lexsort((times[places], is_bare[places]))]
-    keys = rows["pmid"][places].astype(np.uint64) << np.uint64(32) | rows["title"][places]
-    _, firsts, group_of = np.unique(keys, return_index=True, return_inverse=True)
-    fates[places[is_bare[places] & (times[places] != times[places[firsts]][group_of])]] = REPEATED
+    named = np.flatnonzero((rows["extent"] != UNKNOWN) & np.isin(rows["pmid"], rows["pmid"][bare]))
+    bare_keys, keys = (rows["pmid"][one].astype(np.int64) << 32 | rows["title"][one] for one in (bare, named))
+    is_title = rows["extent"][named] == TITLE
+    fates[named[is_title & np.isin(keys, bare_keys)]] = REPEATED
+    fates[bare[np.isin(bare_keys, keys[~is_title])]] = REPEATED
+    bare = bare[np.argsort(times[bare], kind="stable")]
+    _, firsts, group_of = np.unique(rows["content"][bare], return_index=True, return_inverse=True)
+    fates[bare[times[bare] != times[bare[firsts]][group_of]]] = REPEATED
 
 
 def _ends_run(values: NDArray[Any]) -> NDArray[np.bool_]:

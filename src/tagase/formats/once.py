@@ -54,7 +54,7 @@ def each_once(
     """
     with SpooledTemporaryFile(1 << 20) as notes, SpooledTemporaryFile(_HELD_BYTES) as spool:
         ledger, backlog, failure = LedgerWriter(notes), _Backlog(spool), None
-        first_kind, passed = None, set[tuple[int, int, int]]()
+        first_kind, any_deleted, passed = None, False, set[tuple[int, int, int]]()
         try:
             for name, documents, deleted in files:
                 ledger.open_file(name)
@@ -80,8 +80,11 @@ def each_once(
                     else:
                         yield document
                 ledger.close_file(deleted)
+                any_deleted |= len(deleted) > 0
         except InputError as error:
             failure = error  # what came before the fault is still given
+        if any_deleted:
+            _count_idle_deletions(ledger.rows(), tally)
         if backlog:
             rows = ledger.rows()
             fates = settle(rows, ledger.files)
@@ -111,6 +114,14 @@ def count_set_aside(rows: Rows, fates: Fates, files: Sequence[LedgerFile], tally
             name, pmid = files[ends.searchsorted(place, "right")].name, rows["pmid"][place]
             tally.set_aside(f"PMID {pmid} in {name}" if pmid else name, reason)
         tally.set_aside(None, reason, len(places[MOST_PLACES:]))
+
+
+def _count_idle_deletions(rows: Rows, tally: Tally) -> None:
+    """No output holds a deletion, so one of a record that another run tagged is lost."""
+    deletions = is_deletion(rows)
+    idle = np.setdiff1d(rows["pmid"][deletions], rows["pmid"][~deletions])
+    reason = "its record is not in this run; to apply updates, use one folder of tagase batch"
+    tally.set_aside(f"PMID {idle[0]}" if len(idle) else None, reason, len(idle), unit="deletion")
 
 
 def _is_curated(document: Document) -> bool:
