@@ -176,6 +176,19 @@ def test_a_deletion_that_meets_no_record_is_named():
     assert [(one.count, *one.places) for one in tally.omissions if one.unit == "deletion"] == [(2, "PMID 8")]
 
 
+@given(st.lists(st.dictionaries(st.integers(1, 4), st.integers(2000, 2030)), max_size=6), st.randoms())
+def test_the_latest_revision_of_each_record_counts_in_any_files(files, random):
+    named = [
+        (
+            f"{random.random()}.nbib",
+            [dated(pmid, f"{pmid} {year}", f"{year}-01-01") for pmid, year in file.items()],
+        )
+        for file in files
+    ]
+    latest = dict(sorted(pair for file in files for pair in file.items()))
+    assert sorted(kept(*named)) == [f"{pmid} {year}" for pmid, year in latest.items()]
+
+
 def test_nlms_files_keep_their_order_whatever_their_dates():
     first, second = [dated(1, "first", "2026-02-01")], [dated(1, "second", "2025-01-01")]
     assert kept(("pubmed26n0009.xml.gz", first), ("pubmed26n0010.xml.gz", second)) == ["second"]
