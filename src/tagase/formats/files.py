@@ -72,7 +72,7 @@ def stem_of(name: str) -> str:
 
 
 def is_archive_name(name: PathName) -> bool:
-    return extension_of(os.fspath(name)) in (".tar", ".tgz", ".zip")
+    return name_parts(name)[1].lower() in (".tar", ".tgz", ".zip")
 
 
 class _FileSearch:

@@ -83,10 +83,9 @@ def each_once(
                 any_deleted |= len(deleted) > 0
         except InputError as error:
             failure = error  # what came before the fault is still given
-        if any_deleted:
-            _count_idle_deletions(ledger.rows(), tally)
+        if backlog or any_deleted:
+            _count_idle_deletions(rows := ledger.rows(), tally)
         if backlog:
-            rows = ledger.rows()
             fates = settle(rows, ledger.files)
             records = np.flatnonzero(~is_deletion(rows))
             fates[records[: -len(backlog)]] = COUNTS  # these have been given already
@@ -118,7 +117,8 @@ def count_set_aside(rows: Rows, fates: Fates, files: Sequence[LedgerFile], tally
 
 def _count_idle_deletions(rows: Rows, tally: Tally) -> None:
     """No output holds a deletion, so one of a record that another run tagged is lost."""
-    deletions = is_deletion(rows)
+    if not (deletions := is_deletion(rows)).any():
+        return
     idle = np.setdiff1d(rows["pmid"][deletions], rows["pmid"][~deletions])
     reason = "its record is not in this run; to apply updates, use one folder of tagase batch"
     tally.set_aside(f"PMID {idle[0]}" if len(idle) else None, reason, len(idle), unit="deletion")

@@ -89,8 +89,12 @@ _STANDOFF = (*_LINKED, *_EXACT, "spacing", "identifiers", "nested entities", "cr
 _BIOC = (*_LINKED, *DETAILS)
 _TABLE = (*_STANDOFF, "official names", "sections", "scores")
 
+MOST_LINES_ABOVE_PUBTATOR = 5
 # A title line after any comments, or a title and its abstract after a few lines of any kind.
-_PUBTATOR_OPENING = r"\A(?:(?:\s*#.*\n)*\s*[^|\s#][^|\n]*\|t\||(?:.*\n){1,5}?([^|\s]+)\|t\|.*\n\1\|a\|)"
+_PUBTATOR_OPENING = (
+    r"\A(?:(?:\s*#.*\n)*\s*[^|\s#][^|\n]*\|t\|"
+    rf"|(?:.*\n){{1,{MOST_LINES_ABOVE_PUBTATOR}}}?([^|\s]+)\|t\|.*\n\1\|a\|)"
+)
 
 # -DOCSTART-, or a cell with a tag. Opening with one set of letters makes the search five times quicker.
 _CONLL_MARKS = (

@@ -25,8 +25,7 @@ _IN_SENTENCES = """
 CREATE TABLE in_sentences AS
 SELECT record, sentence_index, entity, label, max(score) AS score,
     count(*) AS n, min(start) AS first_start, min("end") AS first_end,
-    max(start) AS last_start, max("end") AS last_end,
-    if(count(*) = 1, min(start), NULL) AS sole_start, min(text) AS sole,
+    max(start) AS last_start, max("end") AS last_end, min(text) AS sole,
     min(start) FILTER (text <> spelling) AS short_start, min(spelling) FILTER (text <> spelling) AS long_form
 FROM uses WHERE sentence_index NOT NULL AND NOT is_denied
 GROUP BY record, sentence_index, entity, label
@@ -45,9 +44,9 @@ CREATE MACRO is_in_name(one, other) AS
         AND greatest(one.first_start, other.first_start) < least(one.first_end, other.first_end)
         AND greatest(one.last_start, other.last_start) < least(one.last_end, other.last_end)
     OR coalesce(
-        one.sole_start < other.short_start - 2
-        AND starts_with(right(other.long_form, other.short_start - 2 - one.sole_start), one.sole)
-        AND other.short_start - 2 - one.sole_start <= length(other.long_form),
+        one.n = 1 AND one.first_start < other.short_start - 2
+        AND starts_with(right(other.long_form, other.short_start - 2 - one.first_start), one.sole)
+        AND other.short_start - 2 - one.first_start <= length(other.long_form),
         false
     )
 """

@@ -10,6 +10,7 @@ import numpy as np
 
 from tagase.kernels.arrays import Bytes, Keys
 from tagase.kernels.jit import kernel, typed_once
+from tagase.spellings import greek_name
 
 # Kinds. Those from HYPHEN up continue a token wherever they stand; those from DIGIT up are alphanumeric.
 (
@@ -61,21 +62,13 @@ KINDS = np.zeros(0x110000, np.uint8)
 SPELLINGS = np.zeros(0x110000, np.uint64)  # up to eight bytes of UTF-8, first byte lowest
 
 
-def _greek_name(character: str) -> str | None:
-    words = unicodedata.name(character, "").split()
-    if words[:1] != ["GREEK"] or "LETTER" not in words:
-        return None
-    name = words[-1].lower().replace("lamda", "lambda")
-    return name.capitalize() if "CAPITAL" in words else name
-
-
 def plain_spelling(character: str) -> str:
     """`α` as `alpha`, `ö` as `o`, `ﬂ` as `fl`, every hyphen as `-`, and an invisible character as nothing."""
     if character in _SPELLINGS:
         return _SPELLINGS[character]
     parts = unicodedata.normalize("NFKD", character)
     visible = (part for part in parts if unicodedata.category(part) not in ("Mn", "Me", "Cf", "Cs"))
-    return "".join(_greek_name(part) or (part if part.isascii() else part.lower()) for part in visible)
+    return "".join(greek_name(part) or (part if part.isascii() else part.lower()) for part in visible)
 
 
 def _kind(character: str) -> int:
@@ -86,7 +79,7 @@ def _kind(character: str) -> int:
     if character.isdigit():
         return DIGIT
     if character.isalpha():
-        if _greek_name(unicodedata.normalize("NFKD", character)[0]):
+        if greek_name(unicodedata.normalize("NFKD", character)[0]):
             return GREEK
         return UPPER if character.isupper() else LOWER
     return ACCENT if unicodedata.category(character).startswith("M") else SYMBOL

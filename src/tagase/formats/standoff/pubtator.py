@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 from tagase.document import Document
 from tagase.document.items import Section
 from tagase.formats.offsets import conversion, same_words
+from tagase.formats.registry import MOST_LINES_ABOVE_PUBTATOR
 from tagase.formats.spacing import is_printable, one_line, without_controls
 from tagase.formats.standoff.entities import entities_of
 from tagase.formats.standoff.pubtator_spelling import as_ours, as_pubtators, respelt
@@ -21,7 +22,6 @@ _SECTION_NAMES = {"t": "title", "a": "abstract"}
 _RELATION_KEYS = ("type", "entity1", "entity2", "novel")
 MAX_DRIFT = 12  # how far from its offsets a mention's text is looked for
 MAX_ANNOTATIONS = 1_000_000  # mentions and relations in one record
-_MOST_TITLE_LINES = 5
 _MAX_DIGITS = 24  # of two offsets
 _log = logging.getLogger("tagase")
 
@@ -81,7 +81,7 @@ def _records(source: Source) -> Iterator[_Record]:
                     record = _Record(id, number)
                 record.parts.append((_SECTION_NAMES.get(kind, kind), line[found.end() :]))
             elif line.strip() and not line.startswith("#"):
-                is_above = record is None and number <= _MOST_TITLE_LINES and "|t|" in source.opening
+                is_above = record is None and number <= MOST_LINES_ABOVE_PUBTATOR and "|t|" in source.opening
                 if is_above and "\t" not in line:
                     source.set_aside(number, "above the first record", unit="line")
                     continue
